@@ -1,0 +1,45 @@
+"""Test whether an event changed how women and men are written about."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gnorms.api import load, run
+    from gnorms.errors import GnormsError, InputError
+    from gnorms.models.word_vectors import train_vectors
+    from gnorms.norms.effects import event_effects
+    from gnorms.results import Results
+    from gnorms.text.tokens import tokenize
+
+__all__ = [
+    "GnormsError",
+    "InputError",
+    "Results",
+    "event_effects",
+    "load",
+    "run",
+    "tokenize",
+    "train_vectors",
+]
+
+# Imported on first use, as some of these take seconds.
+_HOMES = {
+    "GnormsError": "errors",
+    "InputError": "errors",
+    "Results": "results",
+    "event_effects": "norms.effects",
+    "load": "api",
+    "run": "api",
+    "tokenize": "text.tokens",
+    "train_vectors": "models.word_vectors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gnorms' has no attribute {name!r}")
+    return getattr(import_module(f"gnorms.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,17 @@
+"""Errors whose message is written for the user, and shown without a traceback."""
+
+
+class GnormsError(Exception):
+    """A failure that its message explains in full."""
+
+
+class InputError(GnormsError):
+    """The settings or the input are wrong. The message names the place and the remedy."""
+
+
+class CheckError(GnormsError):
+    """A stage's output failed a quality check, so the run stopped."""
+
+
+class UnsupportedError(GnormsError):
+    """The data cannot give an estimate or a table. The message, which says why, takes its place."""

@@ -1,0 +1,20 @@
+"""Progress on a terminal. Elsewhere, nothing is printed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the fraction done."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description:<12}"), BarColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns, console=console, disable=not console.is_terminal, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda fraction: bar.update(task, total=1, completed=min(fraction, 0.999))
+        bar.update(task, total=1, completed=1)

@@ -1,0 +1,89 @@
+"""What a study found."""
+
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from gnorms.files import read_json
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = 1
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Estimate:
+    id: str
+    estimate: float
+    se: float
+    low: float  # of the 95% interval
+    high: float
+    p: float
+    n: int  # periods for robust estimates, posts for the paper's
+    df: float
+    smallest_detectable: float  # with 80% power
+    mean_before: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p < SIGNIFICANCE
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    verdict: str | None
+    summary: str  # the verdict in a sentence
+    estimates: list[Estimate]
+    unsupported: dict[str, str]  # why the data cannot give an estimate, by its id
+
+    def __getitem__(self, estimate_id: str) -> Estimate:
+        for estimate in self.estimates:
+            if estimate.id == estimate_id:
+                return estimate
+        raise KeyError(f"{estimate_id}: {self.unsupported.get(estimate_id, 'no such estimate')}")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each estimate, indexed by its id."""
+        import pandas as pd
+
+        columns = [field.name for field in fields(Estimate)]
+        return pd.DataFrame(map(asdict, self.estimates), columns=columns).set_index("id")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.verdict}, {len(self.estimates)} estimates>"
+
+    def _repr_html_(self) -> str:
+        table = self.to_frame()[["estimate", "se", "low", "high", "p", "n"]]
+        heading = Markup("<p><strong>{}</strong> {}</p>").format(self.verdict or "", self.summary)
+        return str(heading) + table.to_html(float_format="{:.4f}".format)
+
+
+@dataclass(frozen=True, repr=False)
+class Results(Findings):
+    """A published run. `content` is the whole of `results.json`."""
+
+    out: Path
+    content: dict[str, Any]
+
+    @classmethod
+    def read(cls, out: Path) -> "Results":
+        content = read_json(out / "results.json")
+        estimates = [Estimate(**row) for row in content["estimates"]]
+        verdict, summary = content["verdict"], content["summary"]
+        return cls(verdict, summary, estimates, content["unsupported"], out, content)
+
+    @property
+    def report(self) -> Path:
+        return self.out / "report.html"
+
+    @property
+    def counts(self) -> dict[str, Any]:
+        return self.content["counts"]
+
+    @property
+    def models(self) -> list[dict[str, Any]]:
+        return self.content["models"]

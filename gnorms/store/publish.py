@@ -1,0 +1,59 @@
+"""Publishing a run's results all at once, by swapping a symbolic link."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gnorms.errors import InputError
+from gnorms.files import read_json
+from gnorms.store.study import StudyFolder
+
+
+def check_out_is_ours(folder: StudyFolder) -> None:
+    out = folder.out
+    if out.is_symlink():
+        ours = ".gnorms" in out.readlink().parts
+    else:
+        ours = not out.exists() or (out / "results.json").exists() or _is_empty_folder(out)
+    if not ours:
+        raise InputError(f"{out} is where results go, but gnorms did not make it. Move it away.")
+
+
+def _is_empty_folder(path: Path) -> bool:
+    return path.is_dir() and not any(path.iterdir())
+
+
+def is_current(folder: StudyFolder, key: str) -> bool:
+    """Whether `out/` holds the results of the run with this key."""
+    results = folder.out / "results.json"
+    whole = results.exists() and (folder.out / "report.html").exists() and folder.out.is_symlink()
+    return whole and read_json(results).get("run") == key
+
+
+def published(folder: StudyFolder) -> Path:
+    """The edition behind `out/`, which also holds what is not for sharing."""
+    return folder.out.resolve().parent
+
+
+@contextmanager
+def new_edition(folder: StudyFolder) -> Iterator[Path]:
+    """Yield a folder whose `out` subfolder becomes the study's `out/` if the block ends well."""
+    editions = folder.store / "editions"
+    edition = editions / secrets.token_hex(8)
+    (edition / "out").mkdir(parents=True)
+    try:
+        yield edition
+    except BaseException:
+        shutil.rmtree(edition)
+        raise
+    if folder.out.is_dir() and not folder.out.is_symlink():
+        # Copying or zipping a study turns the link into a real folder.
+        folder.out.rename(folder.store / f"out-before-{edition.name}")
+    link = editions / f"{edition.name}.link"
+    link.symlink_to((edition / "out").relative_to(folder.root))
+    link.replace(folder.out)
+    for old in editions.iterdir():
+        if old != edition:
+            shutil.rmtree(old, ignore_errors=True)

@@ -1,0 +1,107 @@
+"""A study: its settings and the layout of its folder."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from gnorms.errors import GnormsError, InputError
+from gnorms.files import read_json, replacing, write_json
+from gnorms.settings import Settings
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class StudyFolder:
+    root: Path
+
+    @classmethod
+    def at(cls, location: str | os.PathLike[str]) -> "StudyFolder":
+        """`location` is the folder or its `study.toml`."""
+        path = Path(location).expanduser().absolute()
+        if path.is_file() and path.name != "study.toml":
+            raise InputError(f"{path} is not a study. Name a study.toml, or the folder with one.")
+        root = path.parent if path.name == "study.toml" else path
+        if not (root / "study.toml").is_file():
+            raise InputError(f"There is no study.toml in {root}. Name the folder that holds one.")
+        folder = cls(root.resolve())
+        folder._check_format()
+        return folder
+
+    @property
+    def out(self) -> Path:
+        return self.root / "out"
+
+    @property
+    def private(self) -> Path:
+        return self.root / "private"
+
+    @property
+    def store(self) -> Path:
+        return self.root / ".gnorms"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.store / "warehouse.duckdb"
+
+    @property
+    def spill(self) -> Path:
+        return self.store / "spill"
+
+    def part(self, key: str) -> Path:
+        return self.store / "parts" / f"{key}.parquet"
+
+    def stage(self, name: str) -> Path:
+        return self.store / "stages" / name
+
+    def resolve(self, path: str) -> Path:
+        """A path from the settings, which may have been typed on Windows."""
+        return self.root / Path(path.replace("\\", "/")).expanduser()
+
+    def key(self) -> str:
+        """The secret that author and post ids are hashed with."""
+        path = self.store / "key"
+        if not path.exists():
+            with replacing(path) as temporary:
+                temporary.touch(0o600)
+                temporary.write_text(secrets.token_hex(16))
+        return path.read_text()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Create the folder's own parts if need be, and hold them against other runs."""
+        try:
+            for folder in (self.store, self.private):
+                folder.mkdir(mode=0o700, exist_ok=True)
+                (folder / ".gitignore").write_text("*\n")
+        except OSError as error:
+            raise InputError(f"Cannot write in {self.root}: {error.strerror}.") from error
+        try:
+            lock = filelock.FileLock(self.store / "run.lock").acquire(blocking=False)
+        except filelock.Timeout:
+            raise GnormsError(f"Another run is using {self.root}. Wait for it to end.") from None
+        with lock:
+            if not (self.store / "format.json").exists():
+                write_json(self.store / "format.json", {"format": FORMAT})
+            yield
+
+    def _check_format(self) -> None:
+        marker = self.store / "format.json"
+        if marker.exists() and read_json(marker)["format"] > FORMAT:
+            raise InputError(f"{self.root} was written by a newer gnorms. Upgrade to open it.")
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: StudyFolder
+    settings: Settings
+
+    @classmethod
+    def open(cls, location: str | os.PathLike[str]) -> "Study":
+        folder = StudyFolder.at(location)
+        return cls(folder, Settings.from_toml(folder.root / "study.toml"))
