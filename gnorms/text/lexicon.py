@@ -1,0 +1,65 @@
+"""A study's pronouns and masks, as the tables that SQL joins to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gnorms import sql
+from gnorms.errors import InputError
+from gnorms.text.pack import Pack
+from gnorms.text.tokens import text_table, tokenize
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    pronouns: pa.Table  # series, token, label, replacement
+    masks: pa.Table  # token, replacement
+
+    @classmethod
+    def of(cls, pack: Pack, masks: dict[str, str], placebo: bool) -> "Lexicon":
+        pairs = {"gender": pack.grammar.pronouns, "placebo": placebo and pack.grammar.placebo}
+        rows = {}
+        for series, pair in pairs.items():
+            for label, forms in enumerate((pair or {}).values()):
+                for tokens, (form, blanked) in zip(
+                    tokenize(list(forms)), forms.items(), strict=True
+                ):
+                    if len(tokens) != 1:
+                        raise InputError(f"{pack.folder / 'pack.toml'}: `{form}` is not one word.")
+                    row = {"series": series, "token": tokens[0], "label": label}
+                    rows[series, tokens[0]] = row | {"replacement": " ".join(blanked.split())}
+        words = {"token": list(masks), "replacement": list(masks.values())}
+        table = pa.table({name: pa.array(values, pa.string()) for name, values in words.items()})
+        return cls(pa.Table.from_pylist(list(rows.values())), table)
+
+    def replacements(self) -> dict[str, str]:
+        """What each word becomes in the gender series."""
+        own = (row for row in self.pronouns.to_pylist() if row["series"] == "gender")
+        masks = zip(*self.masks.to_pydict().values(), strict=True)
+        return dict(masks) | {row["token"]: row["replacement"] for row in own}
+
+    def apply(self, texts: Iterable[str]) -> pa.Table:
+        """Each text's `masked` tokens, in order, as the study's models saw theirs."""
+        table = text_table(texts)
+        with sql.connect() as connection:
+            connection.register(
+                "texts", table.append_column("number", pa.array(range(len(table)), pa.int64()))
+            )
+            connection.register("pronouns", self.pronouns)
+            connection.register("masks", self.masks)
+            return connection.sql(
+                sql.macro("mask_texts", "texts", "pronouns", "masks")
+            ).to_arrow_table()
+
+    def save(self, folder: Path) -> None:
+        for name, table in vars(self).items():
+            pq.write_table(table, folder / f"{name}.parquet")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        return cls(
+            *(pq.ParquetFile(folder / f"{name}.parquet").read() for name in ("pronouns", "masks"))
+        )

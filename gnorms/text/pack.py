@@ -1,0 +1,102 @@
+"""A language pack: the pronouns to blank and the words to mask."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import field_validator
+
+from gnorms.errors import InputError
+from gnorms.files import open_text
+from gnorms.settings import Section
+from gnorms.store.study import StudyFolder
+
+BUILT_IN = Path(__file__).parent / "packs"
+BLANK = "___"
+
+# Two pronouns, each with its forms, and for each form the tokens that stand in its place.
+PronounPair = dict[str, dict[str, str]]
+
+
+class NameSources(Section):
+    faker: list[str] = []
+    mimesis: list[str] = []
+    dictionaries: list[str] = []
+
+
+class Grammar(Section):
+    """What `pack.toml` may say."""
+
+    codes: list[str]
+    endings: list[str] = []
+    other_pronouns: list[str] = []
+    object_pronouns: tuple[str, str] | None = None
+    pronouns: PronounPair
+    placebo: PronounPair | None = None
+    names: NameSources = NameSources()
+
+    @field_validator("pronouns", "placebo")
+    @classmethod
+    def _two_blanked_pronouns(cls, pair: PronounPair) -> PronounPair:
+        if len(pair) != 2 or not all(pair.values()):
+            raise ValueError("give exactly two pronouns, each with one form or more")
+        first, second = pair.values()
+        if shared := sorted(first.keys() & second.keys()):
+            raise ValueError(f"`{shared[0]}` is a form of both pronouns")
+        for form, blanked in (first | second).items():
+            if BLANK not in blanked.split():
+                raise ValueError(f'`{form}` must map to a blank, such as "{BLANK}"')
+        return pair
+
+
+@dataclass(frozen=True)
+class Pack:
+    folder: Path
+    grammar: Grammar
+    pairs: list[tuple[list[str], list[str]]]  # female forms, male forms
+    first_names: list[str]
+    surnames: list[str]
+    name_words: list[str]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Pack":
+        return cls(
+            folder,
+            Grammar.from_toml(folder / "pack.toml"),
+            _read_pairs(folder / "pairs.txt"),
+            first_names=_read_words(folder / "first_names.txt"),
+            surnames=_read_words(folder / "surnames.txt"),
+            name_words=_read_words(folder / "name_words.txt"),
+        )
+
+
+def find_pack(language: str, study: StudyFolder) -> Path:
+    built_in = sorted(path.name for path in BUILT_IN.iterdir())
+    folder = BUILT_IN / language if language in built_in else study.resolve(language)
+    if not (folder / "pack.toml").is_file():
+        raise InputError(
+            f"{study.root / 'study.toml'}: `language` is `{language}`, which is neither a built-in "
+            f"pack ({', '.join(built_in)}) nor a folder with a pack.toml."
+        )
+    return folder
+
+
+def _numbered_lines(path: Path) -> list[tuple[int, str]]:
+    if not path.exists():
+        return []
+    with open_text(path) as stream:
+        lines = [line.partition("#")[0].strip() for line in stream]
+    return [(number, line) for number, line in enumerate(lines, 1) if line]
+
+
+def _read_words(path: Path) -> list[str]:
+    return [word for _, line in _numbered_lines(path) for word in line.split()]
+
+
+def _read_pairs(path: Path) -> list[tuple[list[str], list[str]]]:
+    pairs = []
+    for number, line in _numbered_lines(path):
+        sides = [side.split() for side in line.split("/")]
+        if len(sides) != 2 or not all(sides):
+            raise InputError(f"{path}, line {number}: write a pair as `mum mom / dad`.")
+        pairs.append((sides[0], sides[1]))
+    return pairs
