@@ -1,0 +1,1 @@
+"""Word vectors and classifiers. They take arrays, and know nothing of a study."""

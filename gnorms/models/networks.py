@@ -1,0 +1,144 @@
+"""The paper's three networks. Each maps right-padded ids to one logit for each text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from gnorms.models.sequences import Sequences
+
+_SCORING_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Design:
+    family: str
+    units: int = 0
+    dropout: float = 0.0
+    imbalance: Literal["balanced_batches", "weighted_loss"] = "balanced_batches"
+    retrain_vectors: bool = False
+
+
+PAPER_DESIGNS = {
+    "bow_wv": Design("bow_wv"),
+    "lstm": Design("lstm", units=125, dropout=0.25),
+    "cnn": Design("cnn", units=100, dropout=0.5, imbalance="weighted_loss"),
+}
+
+
+class Network(nn.Module):
+    """Id 0 is padding, with a vector of zeros. Texts past `width` tokens are cut, except by the LSTM."""
+
+    vectors: torch.Tensor
+
+    def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
+        super().__init__()
+        self.design, self.width = design, width
+        if design.retrain_vectors:
+            self.vectors = nn.Parameter(vectors.clone())
+        else:
+            self.register_buffer("vectors", vectors, persistent=False)
+
+    def embed(self, ids: torch.Tensor) -> torch.Tensor:
+        return functional.embedding(ids, self.vectors, padding_idx=0, sparse=True)
+
+    def embed_fixed_width(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.embed(functional.pad(ids, (0, self.width - ids.shape[1])))
+
+    def score_longest_first(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        batches = zip(ids.split(self.batch_rows), lengths.split(self.batch_rows), strict=True)
+        return torch.cat([self(*batch) for batch in batches])
+
+    @property
+    def batch_rows(self) -> int:
+        return 16_384 if self.vectors.is_cuda else 512
+
+    @torch.no_grad()
+    def logits(self, texts: Sequences) -> np.ndarray:
+        """Always in float32, so that a score does not depend on its batch."""
+        self.eval()
+        order = np.argsort(-texts.lengths, kind="stable")
+        logits = np.empty(len(texts))
+        for start in range(0, len(texts), _SCORING_ROWS):
+            rows = order[start : start + _SCORING_ROWS]
+            chunk = texts.take(rows)
+            ids = torch.from_numpy(chunk.padded()).to(self.vectors.device)
+            lengths = torch.from_numpy(chunk.lengths).clamp(min=1)
+            logits[rows] = self.score_longest_first(ids, lengths).cpu().numpy()
+        return logits
+
+
+class BagOfVectors(Network):
+    def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
+        super().__init__(design, vectors, width)
+        self.output = nn.Linear(width * vectors.shape[1], 1)
+
+    def forward(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        return self.output(self.embed_fixed_width(ids).flatten(1)).squeeze(1)
+
+
+class Lstm(Network):
+    def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
+        super().__init__(design, vectors, width)
+        self.lstm = nn.LSTM(vectors.shape[1], design.units)
+        self.head = nn.Sequential(nn.ReLU(), nn.Dropout(design.dropout), nn.Linear(design.units, 1))
+
+    def forward(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        states, _ = self.lstm(self.embed(ids.T))
+        last = states[lengths - 1, torch.arange(len(ids), device=ids.device)]
+        return self.head(last).squeeze(1)
+
+    def score_longest_first(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        """Each distinct word passes through the input weights once, and padding is skipped."""
+        weights = self.lstm.state_dict()
+        words, ids = ids.unique(return_inverse=True)
+        bias = weights["bias_ih_l0"] + weights["bias_hh_l0"]
+        projected = functional.linear(self.vectors[words], weights["weight_ih_l0"], bias)
+        recurrent = weights["weight_hh_l0"].T.contiguous()
+        finished = []
+        for batch, length in zip(
+            ids.split(self.batch_rows), lengths.split(self.batch_rows), strict=True
+        ):
+            state, cell = projected.new_zeros(2, len(batch), self.design.units)
+            running = (length > torch.arange(int(length[0]))[:, None]).sum(1)
+            for position, rows in enumerate(running.tolist()):
+                gates = projected.index_select(0, batch[:rows, position])
+                keep_in, keep, new, out = gates.addmm_(state[:rows], recurrent).chunk(4, 1)
+                cell[:rows].mul_(keep.sigmoid_()).addcmul_(keep_in.sigmoid_(), new.tanh())
+                torch.mul(out.sigmoid_(), cell[:rows].tanh(), out=state[:rows])
+            finished.append(self.head(state).squeeze(1))
+        return torch.cat(finished)
+
+
+class Cnn(Network):
+    # The shortest input that leaves one position after three convolutions and poolings.
+    MIN_WIDTH = 20
+
+    def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
+        super().__init__(design, vectors, max(width, self.MIN_WIDTH))
+        filters = design.units
+        self.first = nn.ModuleList(nn.Conv1d(vectors.shape[1], filters, size) for size in (4, 5))
+        pool = nn.MaxPool1d(2, ceil_mode=True)
+        self.rest = nn.Sequential(
+            *(nn.ReLU(), pool, nn.Conv1d(2 * filters, filters, 3)),
+            *(nn.ReLU(), pool, nn.Conv1d(filters, filters, 2)),
+            *(nn.ReLU(), pool, nn.Flatten()),
+        )
+        features = self.rest(torch.zeros(1, 2 * filters, self.width - 3)).shape[1]
+        self.head = nn.Sequential(
+            nn.Dropout(design.dropout), nn.Linear(features, 100), nn.ReLU(), nn.Linear(100, 1)
+        )
+
+    def forward(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        words = self.embed_fixed_width(ids).mT
+        four, five = self.first
+        phrases = torch.cat([four(words), five(functional.pad(words, (0, 1)))], 1)
+        return self.head(self.rest(phrases)).squeeze(1)
+
+
+def build_network(design: Design, vectors: torch.Tensor, width: int) -> Network:
+    kind = {"bow_wv": BagOfVectors, "lstm": Lstm, "cnn": Cnn}[design.family]
+    return kind(design, vectors, width).to(vectors.device)

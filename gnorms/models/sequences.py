@@ -1,0 +1,47 @@
+"""Many token sequences in two flat arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Sequences:
+    ids: np.ndarray  # (tokens,) int32; may be memory-mapped
+    offsets: np.ndarray  # (sequences + 1,) int64; sequence i is ids[offsets[i]:offsets[i + 1]]
+
+    @classmethod
+    def from_lengths(cls, ids: np.ndarray, lengths: np.ndarray) -> "Sequences":
+        return cls(ids, np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def take(self, rows: np.ndarray) -> "Sequences":
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        shift = starts - (np.cumsum(lengths) - lengths)
+        positions = np.arange(lengths.sum()) + np.repeat(shift, lengths)
+        return Sequences.from_lengths(self.ids[positions], lengths)
+
+    def keep_tokens(self, keep: np.ndarray) -> "Sequences":
+        kept_before = np.concatenate([[0], np.cumsum(keep)])
+        return Sequences(self.ids[keep], kept_before[self.offsets])
+
+    def chunks(self, rows: int) -> Iterator["Sequences"]:
+        for start in range(0, len(self), rows):
+            offsets = self.offsets[start : start + rows + 1]
+            yield Sequences(np.asarray(self.ids[offsets[0] : offsets[-1]]), offsets - offsets[0])
+
+    def padded(self) -> np.ndarray:
+        """(sequences, longest) ids, with zeros on the right."""
+        lengths = self.lengths
+        real = np.arange(max(lengths.max(initial=0), 1)) < lengths[:, None]
+        table = np.zeros(real.shape, np.int32)
+        table[real] = self.ids
+        return table
