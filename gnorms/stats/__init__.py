@@ -1,0 +1,1 @@
+"""Estimators: functions from arrays and tables to immutable results."""

@@ -1,0 +1,34 @@
+"""Intervals, p-values and power from Student's t."""
+
+import numpy as np
+from scipy import special
+
+from gnorms.results import SIGNIFICANCE, Estimate
+
+_POWER = 0.8
+
+
+def critical_value(df: float) -> float:
+    return float(special.stdtrit(df, 1 - SIGNIFICANCE / 2))
+
+
+def p_value(estimate: np.ndarray | float, se: np.ndarray | float, df: float) -> np.ndarray:
+    return 2 * special.stdtr(df, -np.abs(estimate / se))
+
+
+def t_estimate(
+    name: str, estimate: float, se: float, df: float, n: int, mean_before: float
+) -> Estimate:
+    margin = critical_value(df) * se
+    return Estimate(
+        id=name,
+        estimate=float(estimate),
+        se=float(se),
+        low=float(estimate - margin),
+        high=float(estimate + margin),
+        p=float(p_value(estimate, se, df)),
+        n=int(n),
+        df=float(df),
+        smallest_detectable=float(margin + special.stdtrit(df, _POWER) * se),
+        mean_before=float(mean_before),
+    )

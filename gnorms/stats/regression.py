@@ -1,0 +1,142 @@
+"""One estimator for every regression: least squares on cells of posts that share their regressors.
+
+Estimates and errors equal those on the single posts. Small-sample corrections follow fixest.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from linearmodels.iv import IV2SLS
+from linearmodels.shared.covariance import cov_kernel
+
+from gnorms.errors import UnsupportedError
+from gnorms.stats.fixed_effects import group_sums, is_nested, residualise, without_singletons
+
+_NO_VARIATION = 1e-9
+
+
+@dataclass(frozen=True)
+class Specification:
+    """Names are columns of the cells. A term is `1`, a column, or a product such as `after*t*t`."""
+
+    outcome: str
+    terms: tuple[str, ...]
+    effects: tuple[str, ...] = ()
+    errors: Literal["robust", "clustered", "newey_west"] = "clustered"
+    clusters: tuple[str, ...] = ()  # for Newey-West, the column that counts calendar days
+    lags: int = 4
+
+    @property
+    def columns(self) -> list[str]:
+        factors = [factor for term in self.terms for factor in term.split("*") if factor != "1"]
+        return list(dict.fromkeys([*factors, *self.effects, *self.clusters]))
+
+
+@dataclass(frozen=True)
+class Regression:
+    terms: tuple[str, ...]
+    coefficients: list[float]  # one for each term
+    covariance: list[list[float]]
+    df: int
+    n: int
+    repaired: bool  # a negative variance was mended by clipping eigenvalues
+
+    @property
+    def se(self) -> np.ndarray:
+        return np.sqrt(np.diag(self.covariance))
+
+
+def design_matrix(cells: pd.DataFrame, terms: tuple[str, ...]) -> np.ndarray:
+    matrix = np.ones((len(cells), len(terms)), order="F")
+    for position, term in enumerate(terms):
+        for factor in term.split("*"):
+            if factor != "1":
+                matrix[:, position] *= cells[factor].to_numpy(float)
+    return matrix
+
+
+def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
+    """`cells` has `n` posts a row, the outcome's sum, and for robust errors `<outcome>_squares`."""
+    sums = ["n", spec.outcome] + ([f"{spec.outcome}_squares"] if spec.errors == "robust" else [])
+    cells = cells.groupby(spec.columns, sort=False, as_index=False)[sums].sum()
+    cells = cells[without_singletons(cells["n"].to_numpy(float), _codes(cells, spec.effects))]
+    if cells.empty:
+        raise UnsupportedError("No day or user has more than one post.")
+    weights, effects = cells["n"].to_numpy(float), _codes(cells, spec.effects)
+    means = cells[spec.outcome].to_numpy() / weights
+    design = design_matrix(cells, spec.terms)
+    scale = np.abs(design).max(0).clip(min=1)  # t squared would swamp the constant
+    within = residualise(np.column_stack([means, design / scale]), weights, effects)
+    outcome, design = within[:, 0], within[:, 1:]
+    information = design.T @ (design * weights[:, None])
+    if np.linalg.eigvalsh(information)[0] < _NO_VARIATION * 1e-3 * weights.sum():
+        raise UnsupportedError("Too few days on one side of the event to tell its terms apart.")
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # R squared of an outcome that is constant
+        fitted = IV2SLS(outcome, design, None, None, weights=weights).fit(cov_type="unadjusted")
+    coefficients, residuals = fitted.params.to_numpy(), fitted.resids.to_numpy()
+    n, parameters = round(weights.sum()), len(spec.terms) + _absorbed(cells, spec, effects)
+    scores = design * (weights * residuals)[:, None]
+    if spec.errors == "robust":
+        squares = cells[sums[-1]].to_numpy() - weights * means**2 + weights * residuals**2
+        meat, df = (
+            design.T @ (design * squares[:, None]) * n / max(n - parameters, 1),
+            n - parameters,
+        )
+    elif spec.errors == "clustered":
+        meat, df = _clustered_meat(scores, _codes(cells, spec.clusters))
+        meat *= (n - 1) / max(n - parameters, 1)
+    else:
+        days = cells[spec.clusters[0]].to_numpy()
+        meat, df = _newey_west_meat(scores, days, spec.lags), len(set(days)) - len(spec.terms)
+    if df < 1 or n <= parameters:
+        raise UnsupportedError("Too few posts, days or users to estimate an error.")
+
+    bread = np.linalg.inv(information)
+    covariance, repaired = _repair(bread @ meat @ bread / np.outer(scale, scale))
+    if np.min(np.diag(covariance) * scale**2) < _NO_VARIATION**2:
+        raise UnsupportedError("The outcome does not vary enough to estimate an error.")
+    return Regression(
+        spec.terms, (coefficients / scale).tolist(), covariance.tolist(), df, n, repaired
+    )
+
+
+def _codes(cells: pd.DataFrame, columns: tuple[str, ...]) -> list[np.ndarray]:
+    return [pd.factorize(cells[column])[0] for column in columns]
+
+
+def _absorbed(cells: pd.DataFrame, spec: Specification, effects: list[np.ndarray]) -> int:
+    """Parameters spent on fixed effects. Those nested in a cluster cost nothing."""
+    clusters = _codes(cells, spec.clusters) if spec.errors == "clustered" else []
+    free = [groups for groups in effects if not any(is_nested(groups, c) for c in clusters)]
+    return sum(int(groups.max()) for groups in free) + bool(effects)
+
+
+def _clustered_meat(scores: np.ndarray, clusters: list[np.ndarray]) -> tuple[np.ndarray, int]:
+    """One way, or two ways after Cameron, Gelbach and Miller."""
+    signed = [(1, groups) for groups in clusters]
+    if len(clusters) == 2:
+        both = pd.factorize(clusters[0] * (clusters[1].max() + 1) + clusters[1])[0]
+        signed.append((-1, both))
+    meat = np.zeros((scores.shape[1],) * 2)
+    for sign, groups in signed:
+        sums = group_sums(groups, scores)
+        meat += sign * sums.T @ sums
+    count = min(int(groups.max()) + 1 for groups in clusters)
+    return meat * count / max(count - 1, 1), count - 1
+
+
+def _newey_west_meat(scores: np.ndarray, days: np.ndarray, lags: int) -> np.ndarray:
+    # A missing day is a row of zeros, so lags count calendar days and not rows.
+    daily = group_sums(days - days.min(), scores)
+    bartlett = 1 - np.arange(min(lags + 1, len(daily))) / (lags + 1)
+    return cov_kernel(daily, bartlett) * len(daily)
+
+
+def _repair(covariance: np.ndarray) -> tuple[np.ndarray, bool]:
+    if np.all(np.diag(covariance) >= 0):
+        return covariance, False
+    values, vectors = np.linalg.eigh(covariance)
+    return vectors * values.clip(min=0) @ vectors.T, True
