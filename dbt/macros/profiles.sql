@@ -1,0 +1,75 @@
+{# Whole-table profiles, small enough for Great Expectations to validate at once. #}
+
+{% macro profile_ingest() -%}
+    select
+        part,
+        any_value(raw_parts.records - raw_parts.rejected) - count(raw_posts.place) as unaccounted,
+        count(raw_posts.place) - count(distinct raw_posts.place) as repeated_places,
+        count(raw_posts.place) filter (posted_at is null or day is null or text is null) as incomplete
+    from raw_parts
+    left join raw_posts using (part)
+    group by part
+{%- endmacro %}
+
+
+{% macro profile_clean() -%}
+    select
+        part,
+        coalesce(any_value(raw_parts.records - raw_parts.rejected), 0) - count(stg_posts.place) as unaccounted,
+        count(*) filter (regexp_matches(tokens, '@[\p{L}\p{N}_]|https?://')) as with_handle_or_link,
+        count(*) filter (contains(tokens, '  ')) as with_empty_token
+    from raw_parts
+    full join stg_posts using (part)
+    group by part
+{%- endmacro %}
+
+
+{% macro profile_sample() -%}
+    with words as (
+        select series, unnest(string_split(masked, ' ')) as token from norms_sample
+    )
+
+    select
+        (select sum(records * files) from raw_parts) - (select sum(posts) from norms_flow) as unaccounted,
+        (select count(*) from words join raw_pronouns using (series, token)) as pronouns_left,
+        (select count(*) from words join raw_masks using (token)) as masks_missed,
+        count(*) filter (not contains(masked, '___')) as without_blank,
+        count(*) - count(distinct text_id) as repeated_ids,
+        (
+            select count(*) - count(distinct (series, wording)) from norms_candidates where drop_reason is null
+        ) as repeated_texts,
+        count(distinct (day_offset, fold)) - count(distinct day_offset) as dates_in_two_folds
+    from norms_sample
+{%- endmacro %}
+
+
+{% macro profile_scores() -%}
+    with due as (
+        select model, text_id
+        from raw_models
+        join norms_sample using (series)
+        where profile != 'paper' or paper_split in ('test', 'evaluation')
+    )
+
+    select
+        model,
+        count(*) filter (raw_scores.text_id is null) as unscored,
+        count(*) filter (due.text_id is null) as not_held_out,
+        count(*) - count(distinct text_id) as scored_twice,
+        count(*) filter (not score between 0 and 1) as not_a_probability
+    from due
+    full join raw_scores using (model, text_id)
+    group by model
+{%- endmacro %}
+
+
+{% macro profile_daily() -%}
+    select
+        (select sum(posts) from norms_flow where outcome = 'kept')
+            - coalesce(round(sum(n_she + n_he) filter (grain = 'all' and profile = 'robust')), 0) as unaccounted,
+        round(coalesce(sum(case grain when 'day' then 1 when 'week' then -1 end * (n_she + n_he)), 0))
+            as days_less_weeks,
+        count(*) filter (not auc between -1e-9 and 1 + 1e-9) as impossible_auc,
+        (select count(*) from norms_panel where follow_norms > n + 1e-9 or n <= 0) as impossible_cells
+    from norms_periods
+{%- endmacro %}

@@ -1,0 +1,46 @@
+{# What the training stages read from the warehouse. #}
+
+{% macro frequent_words(profile, min_count) -%}
+    select word
+    from (select unnest(string_split({{ profile }}_tokens, ' ')) as word from norms_vector_corpus)
+    group by word
+    having count(*) >= {{ min_count }}
+{%- endmacro %}
+
+
+{# The hash shuffles the corpus, and fixes its order whatever the order of the files. #}
+{% macro vector_texts(profile) -%}
+    select {{ profile }}_tokens as tokens
+    from norms_vector_corpus
+    where tokens is not null
+    order by content_hash, sentence, tokens
+{%- endmacro %}
+
+
+{% macro training_sample(series, limit) -%}
+    select
+        masked, blanked, label, fold, draw, paper_split,
+        not event_year or day_offset < 0 as before_event
+    from norms_sample
+    where series = '{{ series }}'
+    order by text_id
+    limit {{ limit }}
+{%- endmacro %}
+
+
+{% macro sample_words() -%}
+    select distinct unnest(string_split(masked || ' ' || blanked, ' ')) as word
+    from norms_sample
+{%- endmacro %}
+
+
+{% macro longest_text() -%}
+    select max(len(string_split(masked, ' '))) from norms_sample
+{%- endmacro %}
+
+
+{% macro texts_to_score() -%}
+    select text_id, series, masked, blanked, fold, paper_split
+    from norms_sample
+    order by text_id
+{%- endmacro %}

@@ -1,0 +1,18 @@
+with candidates as (
+    select * from {{ ref('norms_candidates') }}
+),
+
+-- Copies and texts of the wrong length are blanked too: word vectors train on them.
+wanted as (
+    select *
+    from candidates
+    where (series = 'gender' and drop_reason is distinct from 'both_pronouns')
+        or (series = 'placebo' and wording in (
+            select wording from candidates where series = 'placebo' and drop_reason is null
+        ))
+)
+
+select series, part, place, sentence, blanked, masked
+from ({{ blank_and_mask(
+    'wanted', ['part', 'place', 'sentence'], source('study', 'raw_pronouns'), source('study', 'raw_masks')
+) }})

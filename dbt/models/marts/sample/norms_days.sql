@@ -1,0 +1,1 @@
+{{ study_days(ref('norms_window')) }}

@@ -1,0 +1,21 @@
+sources:
+  - name: study
+    description: What the flow puts in the warehouse before dbt runs.
+    schema: main
+    tables:
+      - name: raw_posts
+        description: One row for each readable record, over the live Parquet parts.
+      - name: raw_parts
+        description: One row for each live part, with the number of files that have its content.
+      - name: raw_rejections
+        description: One row for each reason that records were rejected, with their number.
+      - name: raw_settings
+        description: One row, with the settings that SQL needs.
+      - name: raw_pronouns
+        description: One row for each form of each pronoun, in each series.
+      - name: raw_masks
+        description: One row for each masked token, with its replacement.
+      - name: raw_scores
+        description: One row for each model and each text that it was not trained on.
+      - name: raw_models
+        description: One row for each scored model, with its role and thresholds.

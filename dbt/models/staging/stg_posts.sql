@@ -1,0 +1,43 @@
+{{ config(
+    materialized='incremental',
+    incremental_strategy='append',
+    post_hook="delete from {{ this }} where part not in (select part from {{ source('study', 'raw_parts') }})"
+) }}
+
+with posts as (
+    select * from {{ source('study', 'raw_posts') }}
+    {% if is_incremental() %}
+    where part in (
+        select part from {{ source('study', 'raw_parts') }}
+        except
+        select distinct part from {{ this }}
+    )
+    {% endif %}
+),
+
+normalised as (
+    select
+        *,
+        case when not repost and text not in ('[deleted]', '[removed]') then {{ normalise('text') }} end as words
+    from posts
+),
+
+tokenised as (
+    select
+        part,
+        place,
+        post_key,
+        author_key,
+        content_hash,
+        tie_break,
+        posted_at,
+        day,
+        repost,
+        case when language not in ('und', 'unknown', 'undefined', 'na', 'nan', 'none', 'null') then language end
+            as language,
+        nullif(array_to_string({{ tokens('words') }}, ' '), '') as tokens,
+        case when regexp_matches(words, '[#＃]') then list_distinct({{ hashtags('words') }}) end as hashtags
+    from normalised
+)
+
+select * from tokenised

@@ -1,0 +1,13 @@
+gnorms:
+  target: study
+  outputs:
+    study:
+      type: duckdb
+      path: "{{ env_var('GNORMS_WAREHOUSE') }}"
+      keep_open: false
+      threads: 1
+      config_options:
+        autoinstall_known_extensions: false
+      settings:
+        TimeZone: UTC
+        preserve_insertion_order: false

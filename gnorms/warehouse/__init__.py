@@ -1,0 +1,1 @@
+"""The DuckDB warehouse: what goes in, the dbt runs, and what comes out."""

@@ -1,0 +1,30 @@
+"""Running the dbt project on a study's warehouse."""
+
+import os
+
+import gnorms.telemetry  # noqa: F401
+from gnorms.errors import GnormsError
+from gnorms.resources import project_folder
+from gnorms.store.study import StudyFolder
+
+
+def run_dbt(folder: StudyFolder, *arguments: str) -> None:
+    from dbt.cli.main import dbtRunner
+
+    os.environ["GNORMS_WAREHOUSE"] = str(folder.warehouse)
+    project, scratch = str(project_folder("dbt")), folder.store / "dbt"
+    result = dbtRunner().invoke(
+        [
+            *arguments,
+            *("--project-dir", project, "--profiles-dir", project),
+            *("--profile", "gnorms", "--target", "study"),
+            *("--target-path", str(scratch / "target"), "--log-path", str(scratch / "logs")),
+            *("--log-level", "none", "--log-level-file", "info"),
+            *("--no-write-json", "--no-version-check", "--no-send-anonymous-usage-stats"),
+        ]
+    )
+    # dbt reports a failure by returning it.
+    if not result.success:
+        nodes = getattr(result.result, "results", [])
+        failures = [str(node.message) for node in nodes if node.status in ("error", "fail")]
+        raise GnormsError(f"dbt failed: {result.exception or ' '.join(failures)}")

@@ -1,0 +1,54 @@
+"""Reading from the warehouse. A connection is brief, since even a reader blocks dbt."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+from gnorms import sql
+from gnorms.errors import GnormsError
+from gnorms.norms.window import Window
+from gnorms.store.study import StudyFolder
+
+_BATCH_ROWS = 200_000
+
+
+@contextmanager
+def opened(folder: StudyFolder) -> Iterator[duckdb.DuckDBPyConnection]:
+    try:
+        connection = sql.connect(folder.warehouse, spill_to=folder.spill)
+    except duckdb.IOException as error:
+        raise GnormsError(
+            f"Cannot open {folder.warehouse}. Close any program that has it open or, if it is "
+            f"damaged, delete it and it will be rebuilt. ({error})"
+        ) from error
+    with connection:
+        yield connection
+
+
+def read_model(folder: StudyFolder, name: str) -> pd.DataFrame:
+    """A whole table, sorted so that sums over it do not depend on DuckDB's threads."""
+    with opened(folder) as connection:
+        return connection.table(name).order("all").df()
+
+
+def read_window(folder: StudyFolder) -> Window:
+    with opened(folder) as connection:
+        return Window(*connection.table("norms_window").fetchall()[0])
+
+
+def query(folder: StudyFolder, macro: str, *arguments: object) -> pa.Table:
+    with opened(folder) as connection:
+        return connection.sql(sql.macro(macro, *arguments)).to_arrow_table()
+
+
+def profile(folder: StudyFolder, stage: str) -> pd.DataFrame:
+    with opened(folder) as connection:
+        return connection.sql(sql.macro(f"profile_{stage}")).df()
+
+
+def stream(folder: StudyFolder, macro: str, *arguments: object) -> Iterator[pa.RecordBatch]:
+    with opened(folder) as connection:
+        yield from connection.sql(sql.macro(macro, *arguments)).to_arrow_reader(_BATCH_ROWS)
