@@ -1,0 +1,1 @@
+"""The norms study: did an event change how women and men are written about?"""

@@ -1,0 +1,84 @@
+"""From cells of scored posts to both profiles' estimates and the verdict."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from gnorms.errors import UnsupportedError
+from gnorms.norms.paper import FittedColumn, fit_column
+from gnorms.norms.robust import STEP_TESTS, run_test
+from gnorms.norms.series import Layout, choose_layout
+from gnorms.norms.specifications import COLUMNS
+from gnorms.norms.verdict import Evidence, Verdict, decide
+from gnorms.norms.window import Window
+from gnorms.results import Estimate
+
+
+@dataclass(frozen=True)
+class RobustAnalysis:
+    layout: Layout
+    verdict: Verdict
+    estimates: dict[str, Estimate]
+    unsupported: dict[str, str]
+
+
+@dataclass(frozen=True)
+class PaperAnalysis:
+    columns: dict[str, FittedColumn] = field(default_factory=dict)
+    unsupported: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return {
+            name: fit.estimate() for name, fit in self.columns.items() if not fit.column.is_curve
+        }
+
+
+@dataclass(frozen=True)
+class Analysis:
+    robust: RobustAnalysis
+    paper: PaperAnalysis
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return self.robust.estimates | self.paper.estimates
+
+    @property
+    def unsupported(self) -> dict[str, str]:
+        return self.robust.unsupported | self.paper.unsupported
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(TypeAdapter(Analysis).dump_json(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Analysis":
+        return TypeAdapter(cls).validate_json(path.read_bytes())
+
+
+def analyse_robust(cells: pd.DataFrame, window: Window) -> RobustAnalysis:
+    """`cells` is the warehouse's `norms_periods`, or the same from a caller's scores."""
+    own = cells[cells["profile"] == "robust"]
+    layout = choose_layout(own, window)
+    estimates, unsupported = {}, {}
+    for name in STEP_TESTS:
+        try:
+            estimates[name] = run_test(name, cells, layout)
+        except UnsupportedError as error:
+            unsupported[name] = str(error)
+    verdict = decide(estimates, Evidence.of(own, layout), layout)
+    return RobustAnalysis(layout, verdict, estimates, unsupported)
+
+
+def analyse_paper(
+    panel: pd.DataFrame, window: Window, names: Collection[str] = tuple(COLUMNS)
+) -> PaperAnalysis:
+    analysis = PaperAnalysis()
+    for name in names:
+        try:
+            analysis.columns[name] = fit_column(COLUMNS[name], panel, window)
+        except UnsupportedError as error:
+            analysis.unsupported[name] = str(error)
+    return analysis

@@ -1,0 +1,67 @@
+"""What became of every record."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from gnorms.errors import InputError
+
+# In the order that they apply.
+OUTCOMES = {
+    "not_a_json_object": "Rejected: not a JSON object",
+    "broken_quotes": "Rejected: broken quotes",
+    "too_many_fields": "Rejected: too many fields",
+    "no_time": "Rejected: no time",
+    "unreadable_time": "Rejected: unreadable time",
+    "unreadable_repost_flag": "Rejected: unreadable repost flag",
+    "text_too_long": "Rejected: text too long",
+    "duplicate": "Duplicate record",
+    "repost": "Repost",
+    "empty_text": "Empty or deleted text",
+    "other_language": "Another language",
+    "outside_window": "Outside the window and its comparison",
+    "no_pronoun": "Neither pronoun",
+    "both_pronouns": "Both pronouns",
+    "too_short": "Too few tokens",
+    "too_long": "Too many tokens",
+    "repeated_text": "Repeats an earlier text",
+    "event_hashtag": "Has an event hashtag",
+    "collection_gap": "On a day with a collection gap",
+    "kept": "Kept",
+}
+PERIODS = {
+    "earlier_before": "Year earlier, before",
+    "earlier_after": "Year earlier, after",
+    "before": "Before",
+    "after": "After",
+    "outside": "Other dates",
+}
+
+
+@dataclass(frozen=True)
+class Counts:
+    flow: pd.DataFrame  # period, outcome, posts
+
+    def by_period(self) -> pd.DataFrame:
+        table = self.flow.pivot_table("posts", "outcome", "period", "sum", fill_value=0)
+        outcomes = sorted(table.index, key=list(OUTCOMES).index)
+        return table.loc[outcomes, [period for period in PERIODS if period in table]]
+
+    @property
+    def kept(self) -> int:
+        return int(self.flow.loc[self.flow["outcome"] == "kept", "posts"].sum())
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        totals = self.by_period().sum(axis=1)
+        return {outcome: int(posts) for outcome, posts in totals.items() if outcome != "kept"}
+
+    def require_sample(self) -> None:
+        if not self.kept:
+            reasons = "; ".join(
+                f"{OUTCOMES[why].lower()}: {n:,}" for why, n in self.dropped.items()
+            )
+            raise InputError(
+                f"The sample is empty, as every record was dropped ({reasons}). "
+                "Check `language`, `window`, `tokens` and the text column in study.toml."
+            )

@@ -1,0 +1,79 @@
+"""What each stage depends on. It imports nothing heavy, so a run with nothing new ends at once."""
+
+from pathlib import Path
+
+from gnorms.errors import InputError
+from gnorms.files import file_hash, fingerprint
+from gnorms.ingest.manifest import Source
+from gnorms.store.stages import code_version, versions
+from gnorms.store.study import Study
+from gnorms.text.pack import Pack, find_pack
+
+_TOKENISER = ("dbt/macros/text.sql", "dbt/models/staging")
+_TRAINING = (
+    "gnorms/models",
+    *(f"gnorms/norms/{name}.py" for name in ("vectors", "vocabulary", "examples", "recipes", "classifiers", "shelf")),
+    "flows/training.py",
+    "dbt/macros/training.sql",
+)  # fmt: skip
+
+
+def tokeniser_version() -> str:
+    return fingerprint(code_version(*_TOKENISER), versions()["duckdb"])
+
+
+def stage_keys(study: Study, sources: list[Source]) -> dict[str, str]:
+    """In the order of the stages. Each key covers the one before it."""
+    settings = study.settings
+    pack = find_pack(settings.language, study.folder)
+    Pack.read(pack)
+    sample_settings = settings.model_dump(
+        exclude={
+            "input",
+            "effort",
+            "vectors",
+            "max_training_posts",
+            "language",
+            "names",
+            "surnames",
+        }
+    )
+    depends_on = {
+        "ingest": [sorted(source.part for source in sources), settings.input.max_rejected],
+        "clean": [tokeniser_version()],
+        "sample": [
+            sample_settings,
+            settings.effort == "quick",
+            [file_hash(file) for file in sorted(pack.iterdir()) if file.is_file()],
+            [_named_file(study, "names", path) for path in settings.names],
+            [_named_file(study, "surnames", path) for path in settings.surnames],
+            code_version("dbt/models/marts/sample", "gnorms/text", "gnorms/warehouse/sources.py"),
+            code_version(
+                *(f"dbt/macros/{name}.sql" for name in ("calendar", "draws", "masks", "privacy"))
+            ),
+            versions(),
+        ],
+        "vectors": [
+            settings.vectors.trainer,
+            settings.vectors.path and _named_file(study, "vectors.path", settings.vectors.path),
+            code_version("gnorms/models/skipgram.py", "gnorms/norms/vectors.py"),
+        ],
+        "classifiers": [settings.effort, settings.max_training_posts, code_version(*_TRAINING)],
+        "scores": [code_version("gnorms/norms/scoring.py")],
+        "daily": [code_version("dbt", "gnorms/warehouse")],
+        "estimates": [code_version("gnorms", "flows", "expectations")],
+        "report": [settings.model_dump(), [source.path for source in sources]],
+    }
+    keys, previous = {}, ""
+    for stage, inputs in depends_on.items():
+        keys[stage] = previous = fingerprint(previous, inputs)
+    return keys
+
+
+def _named_file(study: Study, setting: str, path: str) -> str:
+    file: Path = study.folder.resolve(path)
+    if not file.is_file():
+        raise InputError(
+            f"`{setting}` names {file}, which is not a file. Correct it in study.toml."
+        )
+    return file_hash(file)

@@ -1,0 +1,85 @@
+"""The robust profile's series: each period's value, less that of its comparison."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gnorms.norms.window import Window
+
+MIN_PERIODS = 8
+_MIN_DAILY_POSTS = 5
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the window is cut into periods, and what they are compared with."""
+
+    window: Window
+    grain: str  # day or week
+    comparison: str  # group, earlier_year or none
+
+    @property
+    def period_days(self) -> int:
+        return 7 if self.grain == "week" else 1
+
+    @property
+    def first(self) -> int:
+        """The first period's position. The event starts period 0."""
+        return -self.window.days_before // self.period_days
+
+    @property
+    def periods(self) -> int:
+        last = (self.window.days - self.window.days_before - 1) // self.period_days
+        return last - self.first + 1
+
+    @property
+    def sides(self) -> list[str]:
+        return ["event"] if self.comparison == "none" else ["event", self.comparison]
+
+
+def choose_layout(cells: pd.DataFrame, window: Window, has_group: bool = False) -> Layout:
+    """Decided by counts alone, so that no result can sway it."""
+    if has_group:
+        return _layout(cells, window, "group")
+    compared = _layout(cells, window, "earlier_year")
+    if periods_each_side(build_series(cells, compared, "separation")) >= MIN_PERIODS:
+        return compared
+    return _layout(cells, window, "none")
+
+
+def _layout(cells: pd.DataFrame, window: Window, comparison: str) -> Layout:
+    daily = cells[(cells["grain"] == "day") & cells["side"].isin(["event", comparison])]
+    medians = daily.groupby("side")[["n_she", "n_he"]].median().to_numpy()
+    return Layout(window, "day" if np.all(medians >= _MIN_DAILY_POSTS) else "week", comparison)
+
+
+def periods_each_side(series: pd.DataFrame) -> int:
+    return int(min((series.index < 0).sum(), (series.index >= 0).sum()))
+
+
+def build_series(cells: pd.DataFrame, layout: Layout, measure: str) -> pd.DataFrame:
+    """Indexed by position: each side's value and weight, and the `value` and `weight` to test.
+
+    A period is left out unless every side has a value.
+    """
+    sides = {}
+    for side in layout.sides:
+        rows = cells[(cells["grain"] == layout.grain) & (cells["side"] == side)]
+        values, variances = measured(rows.set_index("position"), measure)
+        sides |= {side: values, f"{side}_weight": 1 / variances}
+    series = pd.DataFrame(sides).dropna().sort_index()
+    series["value"] = series["event"] - series.get(layout.comparison, 0)
+    series["weight"] = 1 / sum(1 / series[f"{side}_weight"] for side in layout.sides)
+    return series
+
+
+def measured(cells: pd.DataFrame, measure: str) -> tuple[pd.Series, pd.Series]:
+    """Each cell's value, and a number proportional to its sampling variance."""
+    she, he = cells["n_she"], cells["n_he"]
+    if measure == "share":
+        return she / (she + he), 1 / (she + he)
+    values = (
+        cells["auc"] if measure == "separation" else (cells["score_she"] + cells["score_he"]) / 2
+    )
+    return values, 1 / she + 1 / he

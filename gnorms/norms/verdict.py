@@ -1,0 +1,88 @@
+"""The verdict, and the sentence that states it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side
+from gnorms.results import Estimate
+
+_ONE_SIDED_Z = 1.645
+_COMPARED = {
+    "earlier_year": "against the same dates a year earlier",
+    "group": "against the comparison group",
+    "none": "from before to after the event, with no comparison, which is weaker evidence",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How much the data could show, whatever they do show."""
+
+    periods: int  # on the shorter side of the event
+    auc: float
+    above_chance: bool
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame, layout: Layout) -> "Evidence":
+        periods = periods_each_side(build_series(cells, layout, "separation"))
+        whole = cells[(cells["grain"] == "all") & cells["side"].isin(layout.sides)].dropna()
+        if whole.empty:
+            return cls(periods, 0.5, False)
+        # Under chance, an AUC has the variance of the Mann-Whitney statistic.
+        precision = 12 * whole["n_she"] * whole["n_he"] / (whole["n_she"] + whole["n_he"] + 1)
+        auc = float(np.average(whole["auc"], weights=precision))
+        return cls(periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > _ONE_SIDED_Z))
+
+
+def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout) -> Verdict:
+    step, beside_trend = (
+        estimates.get("robust.separation"),
+        estimates.get("robust.separation_trend"),
+    )
+    if evidence.periods < MIN_PERIODS:
+        return _too_little(
+            f"one side of the event has {evidence.periods} {layout.grain}s with posts about both "
+            f"genders, and {MIN_PERIODS} are needed"
+        )
+    if not evidence.above_chance or step is None:
+        return _too_little(
+            f"the model cannot tell posts about women from posts about men (AUC {evidence.auc:.3f})"
+        )
+    if not step.significant and step.smallest_detectable > (evidence.auc - 0.5) / 2:
+        return _too_little(
+            f"only a change of {step.smallest_detectable:.3f} in AUC could have been seen, which "
+            f"is over half of the model's lead on chance (AUC {evidence.auc:.3f})"
+        )
+    moved = (
+        f"separation {'fell' if step.estimate < 0 else 'rose'} by {abs(step.estimate):.3f} AUC "
+        f"(95% interval {step.low:+.3f} to {step.high:+.3f}) {_COMPARED[layout.comparison]}"
+    )
+    if not step.significant:
+        return Verdict(
+            "no clear change",
+            f"Gendered language shows no clear change at the event: {moved}; the smallest change "
+            f"that these data could reliably show is {step.smallest_detectable:.3f}.",
+        )
+    if not (
+        beside_trend and beside_trend.significant and beside_trend.estimate * step.estimate > 0
+    ):
+        return Verdict(
+            "changed, but not clearly at the event",
+            f"Gendered language changed, but not clearly at the event: {moved}, yet a steady "
+            "trend could account for that.",
+        )
+    name = "weaker" if step.estimate < 0 else "stronger"
+    return Verdict(name, f"Gendered language grew {name} at the event: {moved}.")
+
+
+def _too_little(reason: str) -> Verdict:
+    return Verdict("too little data", f"There is too little data for a finding: {reason}.")

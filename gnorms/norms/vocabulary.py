@@ -1,0 +1,35 @@
+"""Words to ids."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gnorms.models.sequences import Sequences
+
+PADDING, RARE = "<padding>", "<rare>"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]  # padding has id 0, and any unknown word id 1
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Vocabulary":
+        return cls([PADDING, RARE, *sorted(set(words) - {PADDING, RARE})])
+
+    @cached_property
+    def _listed(self) -> pa.Array:
+        return pa.array(self.words, pa.large_string())
+
+    def ids(self, words: pa.Array) -> np.ndarray:
+        return pc.index_in(words.cast(pa.large_string()), self._listed).fill_null(1).to_numpy()
+
+    def encode(self, texts: pa.Array) -> Sequences:
+        """Each text is tokens with single spaces between."""
+        split = pc.split_pattern(texts, " ")
+        lengths = pc.list_value_length(split).to_numpy()
+        return Sequences.from_lengths(self.ids(pc.list_flatten(split)), lengths)

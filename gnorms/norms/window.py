@@ -1,0 +1,40 @@
+"""The dates that a study covers."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from gnorms.errors import InputError
+
+
+@dataclass(frozen=True)
+class Window:
+    event: date
+    first_day: date
+    last_day: date
+    has_earlier_year: bool
+    data_first_day: date | None
+    data_last_day: date | None
+
+    @property
+    def days_before(self) -> int:
+        return (self.event - self.first_day).days
+
+    @property
+    def days(self) -> int:
+        return (self.last_day - self.first_day).days + 1
+
+    def day(self, offset: int) -> date:
+        return self.event + timedelta(int(offset))
+
+    def check(self) -> None:
+        if self.data_first_day is None or self.data_last_day is None:
+            raise InputError(
+                "The sample is empty: no record is an original post with text in the study's "
+                "language. Check `language`, and the text, repost and language columns."
+            )
+        if not self.data_first_day < self.event <= self.data_last_day:
+            raise InputError(
+                f"The event, {self.event}, is outside the data, which run from "
+                f"{self.data_first_day} to {self.data_last_day}. Set `event` to a date with posts "
+                "on both sides of it."
+            )

@@ -1,0 +1,1 @@
+"""Corpora with a known truth."""

@@ -1,0 +1,124 @@
+"""Simulated posts, a day at a time."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import expit
+
+from gnorms.simulate.scenarios import FIRST_DAY, GENDERED_SHARE, LAST_DAY, LENGTHS, Scenario, Truth
+
+_TOPIC_WORD_SHARE = 0.35
+_SHE_IN_TOPIC = 0.7
+_PLACEBO_SHARE = 0.15  # of the posts with neither he nor she
+_WE_SHARE = 0.24
+_POSTS_PER_AUTHOR = 40
+_POSTS_PER_BATCH = 200_000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    scenario: Scenario
+    posts_per_day: int = 500
+    pronoun_share: float = 1.0
+    language: str = "en"
+    seed: int = 0
+
+
+class Words:
+    """A language's lists, as ids into one array."""
+
+    def __init__(self, language: str) -> None:
+        lists = tomllib.loads((Path(__file__).parent / "words.toml").read_text("utf-8"))[language]
+        self.timezone: str = lists["timezone"]
+        self._all: list[str] = []
+        self.pronouns, self.possessives, self.placebo, self.common = (
+            self._add(lists[name].split())
+            for name in ("pronouns", "possessives", "placebo", "common")
+        )
+        gendered = [lists["male"].split(), lists["female"].split()]
+        self.gendered = np.stack([self._add(words) for words in gendered])
+        self.successors = np.stack(
+            [self._add([f"{word}ish" for word in words]) for words in gendered]
+        )
+        self.company = np.stack([self._add(lists[name].split()) for name in ("alone", "together")])
+        topics = [*lists["topics"], lists["topic_about_women"]]
+        self.topics = np.stack([self._add(topic.split()) for topic in topics])
+        self.spellings = pa.array(self._all)
+
+    def _add(self, words: list[str]) -> np.ndarray:
+        self._all += words
+        return np.arange(len(self._all) - len(words), len(self._all))
+
+
+def simulate_posts(corpus: Corpus) -> Iterator[tuple[date, pa.Table]]:
+    """Batches of `time`, `author` and `text`. Times are on the clock of the language's zone."""
+    words, rng = Words(corpus.language), np.random.default_rng(corpus.seed)
+    days = (LAST_DAY - FIRST_DAY).days + 1
+    authors = max(corpus.posts_per_day * days // _POSTS_PER_AUTHOR, 50)
+    for day in (FIRST_DAY + timedelta(number) for number in range(days)):
+        volume = int(rng.poisson(corpus.posts_per_day))
+        for start in range(0, volume, _POSTS_PER_BATCH):
+            count = min(volume - start, _POSTS_PER_BATCH)
+            seconds = np.sort(rng.integers(86_400, size=count)).astype("timedelta64[s]")
+            author = pa.array((authors * rng.random(count) ** 2).astype(int)).cast(pa.string())
+            yield (
+                day,
+                pa.table(
+                    {
+                        "time": np.datetime64(day, "s") + seconds,
+                        "author": pc.binary_join_element_wise("user", author, ""),
+                        "text": _texts(
+                            count, corpus.scenario.on(day), corpus.pronoun_share, words, rng
+                        ),
+                    }
+                ),
+            )
+
+
+def _texts(
+    count: int, truth: Truth, pronoun_share: float, words: Words, rng: np.random.Generator
+) -> pa.Array:
+    lengths = rng.integers(LENGTHS[0], LENGTHS[1] + 1, count)
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    post, tokens = np.repeat(np.arange(count), lengths), int(offsets[-1])
+    on_topic = rng.random(count) < truth.topic_share
+    topic = np.where(
+        on_topic, len(words.topics) - 1, rng.integers(len(words.topics) - 1, size=count)
+    )
+    she = (rng.random(count) < np.where(on_topic, _SHE_IN_TOPIC, truth.she_share)).astype(int)
+    has_pronoun = rng.random(count) < pronoun_share
+
+    topical = words.topics[topic[post], rng.integers(words.topics.shape[1], size=tokens)]
+    ids = np.where(
+        rng.random(tokens) < _TOPIC_WORD_SHARE, topical, rng.choice(words.common, tokens)
+    )
+    female = (rng.random(tokens) < expit(truth.lean + truth.gap * (2 * she - 1))[post]).astype(int)
+    place = rng.integers(words.gendered.shape[1], size=tokens)
+    replaced = place < round(truth.replaced_share * words.gendered.shape[1])
+    gendered = np.where(replaced, words.successors[female, place], words.gendered[female, place])
+    is_gendered = rng.random(tokens) < GENDERED_SHARE
+    ids = np.where(is_gendered, gendered, ids)
+
+    # A possessive takes the place of a neutral word, so that it leaves the planted gap alone.
+    last = offsets[1:] - 1
+    possessive = has_pronoun & (rng.random(count) < truth.possessive_share) & ~is_gendered[last]
+    ids[last[possessive]] = words.possessives[she[possessive]]
+    subject = offsets[:-1] + rng.integers(3, size=count)
+    ids[subject[has_pronoun]] = words.pronouns[she[has_pronoun]]
+
+    placebo = np.flatnonzero(~has_pronoun & (rng.random(count) < _PLACEBO_SHARE))
+    we = (rng.random(len(placebo)) < _WE_SHARE).astype(int)
+    ids[subject[placebo]] = words.placebo[we]
+    cue = np.where(rng.random(len(placebo)) < 0.75, we, 1 - we)
+    ids[subject[placebo] + 1] = words.company[
+        cue, rng.integers(words.company.shape[1], size=len(placebo))
+    ]
+    return pc.binary_join(
+        pa.ListArray.from_arrays(offsets.astype(np.int32), words.spellings.take(ids)), " "
+    )

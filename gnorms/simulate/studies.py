@@ -1,0 +1,47 @@
+"""Writing a simulated corpus as a study that is ready to run."""
+
+from itertools import chain
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gnorms.errors import InputError
+from gnorms.files import replacing
+from gnorms.simulate.posts import Corpus, Words, simulate_posts
+from gnorms.simulate.scenarios import EVENT, WINDOW
+
+_MARK = "# Simulated by gnorms"
+_ROWS_PER_GROUP = 200_000
+
+
+def write_study(folder: Path, corpus: Corpus, effort: str) -> None:
+    settings = folder / "study.toml"
+    ours = settings.is_file() and settings.read_bytes().startswith(_MARK.encode())
+    if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} already holds other files. Name a new folder with --dir.")
+    folder.mkdir(parents=True, exist_ok=True)
+    settings.write_text(
+        f"{_MARK}: {corpus.scenario.description}.\n"
+        'study = "norms"\n'
+        f'language = "{corpus.language}"\n'
+        f'timezone = "{Words(corpus.language).timezone}"\n'
+        f"event = {EVENT}\n"
+        f"window = [{WINDOW[0]}, {WINDOW[1]}]\n"
+        f'effort = "{effort}"\n\n'
+        '[input]\npaths = ["posts.parquet"]\n',
+        encoding="utf-8",
+    )
+    batches = (table for _, table in simulate_posts(corpus))
+    first = next(batches)
+    with (
+        replacing(folder / "posts.parquet") as path,
+        pq.ParquetWriter(path, first.schema, compression="zstd") as writer,
+    ):
+        waiting: list[pa.Table] = []
+        for table in chain([first], batches):
+            if sum(map(len, waiting)) >= _ROWS_PER_GROUP:
+                writer.write_table(pa.concat_tables(waiting))
+                waiting = []
+            waiting.append(table)
+        writer.write_table(pa.concat_tables(waiting))
