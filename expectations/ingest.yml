@@ -1,0 +1,11 @@
+# One row for each part.
+expectations:
+  - description: Every record is either stored or rejected
+    type: expect_column_values_to_be_in_set
+    kwargs: {column: unaccounted, value_set: [0]}
+  - description: No record is stored twice
+    type: expect_column_values_to_be_in_set
+    kwargs: {column: repeated_places, value_set: [0]}
+  - description: Every stored post has a time, a day and a text
+    type: expect_column_values_to_be_in_set
+    kwargs: {column: incomplete, value_set: [0]}

@@ -1,0 +1,1 @@
+"""Prefect flows and tasks: order, skipping and artifacts. Imported as `gnorms.flows`."""

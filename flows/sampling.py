@@ -1,0 +1,27 @@
+"""The stage that draws the he/she sample."""
+
+from gnorms.norms.counts import Counts
+from gnorms.text.lexicon import Lexicon
+from gnorms.text.masks import build_masks
+from gnorms.text.pack import Pack, find_pack
+from gnorms.warehouse import connection, sources
+from gnorms.warehouse.build import run_dbt
+
+from .stage import Work, stage
+
+
+@stage
+def sample(work: Work) -> None:
+    """Blank the pronoun, mask gendered words, and assign folds and splits."""
+    folder, settings = work.run.folder, work.run.study.settings
+    pack = Pack.read(find_pack(settings.language, folder))
+    masks = build_masks(
+        pack, [*map(folder.resolve, settings.names)], [*map(folder.resolve, settings.surnames)]
+    )
+    lexicon = Lexicon.of(pack, masks, placebo=settings.effort != "quick")
+    lexicon.save(work.output)
+    sources.load_settings(folder, settings, pack.grammar, lexicon)
+    run_dbt(folder, "run", "--select", "tag:sample")
+    connection.read_window(folder).check()
+    Counts(connection.read_model(folder, "norms_flow")).require_sample()
+    work.check(connection.profile(folder, "sample"))

@@ -1,0 +1,3 @@
+from gnorms.cli import main
+
+main()

@@ -1,0 +1,25 @@
+"""The `gnorms` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from gnorms.cli import scoring, simulation, studies
+from gnorms.errors import GnormsError, InputError
+
+app = typer.Typer(
+    help="Test whether an event changed how women and men are written about.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (simulation.demo, studies.run, scoring.score, scoring.estimate, simulation.simulate):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="gnorms")
+    except GnormsError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,86 @@
+"""Commands for new texts, and for scores from the user's own classifier."""
+
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gnorms.cli.studies import StudyArgument
+from gnorms.errors import InputError
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for another program.")]
+
+
+def score(
+    study: StudyArgument,
+    file: Annotated[
+        Path,
+        typer.Argument(help="A table with a text column, or a .txt file with a text on each line."),
+    ],
+    column: Annotated[str | None, typer.Option(help="The text column, if not obvious.")] = None,
+    contributions: Annotated[bool, typer.Option(help="Give each word's contribution.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Score new text from 0 (as men are written about) to 1 (as women are)."""
+    from gnorms import api
+    from gnorms.ingest.user_tables import read_texts
+
+    texts = read_texts(file, column)
+    for row in api.load(study).score(texts, contributions).to_dict("records"):
+        row["score"] = None if math.isnan(row["score"]) else row["score"]
+        if as_json:
+            print(json.dumps(row, ensure_ascii=False))
+        elif row["score"] is None:
+            print("       (empty)")
+        else:
+            words = row["tokens"]
+            if contributions:
+                words = [
+                    f"{word}({fall:+.2f})"
+                    for word, fall in zip(words, row["contributions"], strict=True)
+                ]
+            print(f"{row['score']:.3f}  {' '.join(words)}")
+
+
+def estimate(
+    file: Annotated[
+        Path,
+        typer.Argument(help="A table with time, label (1 for she), score and, if known, author."),
+    ],
+    event: Annotated[str, typer.Option(metavar="DATE", help="The first day that counts as after.")],
+    window: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="FIRST LAST", help="Default: six months either side."),
+    ] = None,
+    threshold: Annotated[float, typer.Option(help="A score at or above it predicts she.")] = 0.5,
+    timezone: Annotated[
+        str, typer.Option(help="Defines days, and the zone of times that carry none.")
+    ] = "UTC",
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="For dates such as 03/04/2017.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate an event's effects from your own classifier's held-out scores."""
+    from gnorms.ingest.user_tables import read_scores
+    from gnorms.norms.effects import event_effects
+    from gnorms.settings import known_zone
+
+    try:
+        known_zone(timezone)
+    except ValueError as error:
+        raise InputError(f"--timezone: {error}") from error
+    found = event_effects(read_scores(file, timezone, day_first), event, window, threshold)
+    if as_json:
+        print(json.dumps(asdict(found), indent=1))
+        return
+    print(f"Verdict: {found.verdict}\n{found.summary}\n")
+    if found.estimates:
+        table = found.to_frame()[["estimate", "se", "low", "high", "p", "n"]].rename_axis(None)
+        print(table.to_string(float_format="{:.4f}".format))
+    for reason in dict.fromkeys(found.unsupported.values()):
+        names = [name for name, why in found.unsupported.items() if why == reason]
+        print(f"\nNot available: {', '.join(names)}. {reason}")

@@ -1,0 +1,70 @@
+"""Commands that simulate a corpus with a known truth."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from gnorms.cli.studies import show
+from gnorms.errors import InputError
+
+Kind = Annotated[Literal["norms"], typer.Argument(help="The study to simulate.")]
+Effort = Annotated[Literal["quick", "standard", "full"], typer.Option(help="How much to train.")]
+Folder = Annotated[Path, typer.Option("--dir", help="Where to write the study.")]
+
+
+def demo(
+    study: Kind = "norms", folder: Folder = Path("gnorms-demo"), effort: Effort = "quick"
+) -> None:
+    """Simulate a corpus with a planted effect, run the real flow, and show planted beside found."""
+    from gnorms import api
+    from gnorms.simulate.posts import Corpus
+    from gnorms.simulate.scenarios import SCENARIOS
+    from gnorms.simulate.studies import write_study
+
+    scenario = SCENARIOS["effect"]
+    write_study(folder, Corpus(scenario), effort)
+    results = api.run(folder)
+    planted = {
+        "separation": scenario.after.best_auc() - scenario.before.best_auc(),
+        "share": scenario.after.she_share - scenario.before.she_share,
+    }
+    print(f"Planted: {scenario.description}, in {results.counts['read']:,} simulated posts.\n")
+    print(f"{'Change in':<12}{'planted':>9}{'found':>9}   95% interval")
+    for measure, change in planted.items():
+        found = results[f"robust.{measure}"]
+        print(
+            f"{measure:<12}{change:>+9.3f}{found.estimate:>+9.3f}   {found.low:+.3f} to {found.high:+.3f}"
+        )
+    print()
+    show(results)
+
+
+def simulate(
+    study: Kind,
+    scenario: Annotated[
+        str,
+        typer.Option(
+            help="What changes: null, effect, composition, shift, leak, drift, trend, topic or swap."
+        ),
+    ],
+    folder: Folder = Path("gnorms-simulated"),
+    posts_per_day: Annotated[int, typer.Option(min=1, help="Over two years.")] = 500,
+    pronoun_share: Annotated[
+        float, typer.Option(min=0, max=1, help="Of posts, with he or she.")
+    ] = 1.0,
+    language: Literal["en", "sv"] = "en",
+    effort: Effort = "quick",
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Write a corpus with a known truth, and a study.toml for it."""
+    from gnorms.simulate.posts import Corpus
+    from gnorms.simulate.scenarios import SCENARIOS
+    from gnorms.simulate.studies import write_study
+
+    if scenario not in SCENARIOS:
+        raise InputError(f"`{scenario}` is not a scenario. Choose from: {', '.join(SCENARIOS)}.")
+    write_study(
+        folder, Corpus(SCENARIOS[scenario], posts_per_day, pronoun_share, language, seed), effort
+    )
+    print(f"Wrote a study in which {SCENARIOS[scenario].description}, to {folder}")

@@ -1,0 +1,1 @@
+"""Quality checks after every stage."""

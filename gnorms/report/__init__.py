@@ -1,0 +1,1 @@
+"""The report, and the tables, figures and data published with it."""

@@ -1,0 +1,132 @@
+"""Writing all that a run publishes."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from gnorms.files import write_json
+from gnorms.models.device import best_device, describe
+from gnorms.norms.series import build_series
+from gnorms.report import corpus_tables, model_tables, summary_tables, word_tables
+from gnorms.report.material import Material
+from gnorms.report.pages import report_page
+from gnorms.report.plots import figures
+from gnorms.report.regression_tables import TITLES, regression_table
+from gnorms.report.table import Content, Table
+from gnorms.results import FORMAT
+from gnorms.store.stages import versions
+
+_TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
+    ("estimates", "Changes at the event", summary_tables.estimates),
+    ("sample_flow", "What became of every record", summary_tables.sample_flow),
+    ("event_hashtags", "Event hashtags and their correlates", summary_tables.event_hashtags),
+    ("models", "Model quality", summary_tables.models),
+    ("table_2", word_tables.EXAMPLES_TITLE, word_tables.examples_pointer),
+    ("table_3", "Table 3. Sets and sample sizes", corpus_tables.sets),
+    ("table_4", "Table 4. Models on the test set", model_tables.test_set_quality),
+    (
+        "table_5",
+        "Table 5. Frequent words by score",
+        partial(word_tables.word_colours, balanced=False),
+    ),
+    ("table_8", "Table 8. Change in accuracy by word", word_tables.word_changes),
+    ("table_A1", "Table A1. The two series", corpus_tables.series_sizes),
+    ("table_A3", "Table A3. Masked words", corpus_tables.masks),
+    ("table_A4", "Table A4. Validation results", model_tables.validation_summary),
+    (
+        "table_A5",
+        "Table A5. Search over imbalance and vectors",
+        partial(model_tables.search_round, first=True),
+    ),
+    (
+        "table_A5_sizes",
+        "Search over size and dropout",
+        partial(model_tables.search_round, first=False),
+    ),
+    ("table_B1", "Table B1. Collection gaps", corpus_tables.gaps),
+    ("table_B2", "Table B2. Class imbalance", corpus_tables.class_imbalance),
+    (
+        "table_B3",
+        "Table B3. Frequent words by score, in a balanced sample",
+        partial(word_tables.word_colours, balanced=True),
+    ),
+]
+
+
+def write_edition(material: Material, out: Path) -> list[Table]:
+    tables = [
+        Table.attempt(name, title, partial(build, material)) for name, title, build in _TABLES
+    ]
+    tables += [
+        Table.attempt(
+            f"table_{name}", title, partial(regression_table, material.analysis.paper, name)
+        )
+        for name, title in TITLES.items()
+    ]
+    plots = figures(material)
+    for table in tables:
+        table.write(out / "tables")
+    for plot in plots:
+        plot.write(out / "figures")
+    _write_data(material, out / "data")
+    write_json(out / "results.json", _results(material))
+    (out / "report.html").write_text(report_page(material, tables, plots), encoding="utf-8")
+    return tables
+
+
+def _write_data(material: Material, folder: Path) -> None:
+    folder.mkdir()
+    layout, cells = material.layout, material.aggregates["periods"]
+    series = pd.concat(
+        {
+            m: build_series(cells[cells["profile"] == "robust"], layout, m)
+            for m in ("separation", "level", "share")
+        },
+        names=["measure", "position"],
+    ).reset_index()
+    series["day"] = [
+        layout.window.day(position * layout.period_days) for position in series["position"]
+    ]
+    series.to_parquet(folder / "series.parquet")
+    for name in ("periods", "paper_days", "hashtag_volume", "turnover"):
+        material.aggregates[name].to_parquet(folder / f"{name}.parquet")
+
+
+def _results(material: Material) -> dict[str, object]:
+    counts, analysis, layout = material.counts, material.analysis, material.layout
+    return {
+        "format": FORMAT,
+        "study": "norms",
+        "verdict": analysis.robust.verdict.name,
+        "summary": analysis.robust.verdict.sentence,
+        "counts": {
+            "read": int(counts.flow["posts"].sum()),
+            "kept": counts.kept,
+            "dropped": counts.dropped,
+            "by_period": json.loads(counts.by_period().to_json()),
+        },
+        "models": json.loads(material.models().to_json(orient="records", double_precision=15)),
+        "estimates": [asdict(estimate) for estimate in analysis.estimates.values()],
+        "unsupported": analysis.unsupported,
+        "design": {
+            "event": layout.window.event,
+            "window": [layout.window.first_day, layout.window.last_day],
+            "period": layout.grain,
+            "comparison": layout.comparison,
+            "unit": material.aggregates["unit"]["unit"].iloc[0],
+        },
+        "settings": material.settings.model_dump(mode="json"),
+        "inputs": [{"path": source.path, "sha256": source.sha256} for source in material.sources],
+        "versions": versions(),
+        "device": describe(best_device()),
+        "seed": material.settings.seed,
+        "stages": [
+            {"name": stage.name, "seconds": stage.seconds, "peak_memory_mb": stage.peak_memory_mb}
+            for stage in material.stages
+        ],
+        "run": material.key,
+    }

@@ -1,0 +1,84 @@
+"""One figure type, for the report and as SVG and PDF files."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import altair as alt
+import pandas as pd
+import vl_convert
+
+from gnorms.errors import UnsupportedError
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7"]
+Chart = alt.LayerChart | alt.Chart
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    title: str
+    svg: str = ""
+    note: str = ""
+    unsupported: str = ""
+
+    @classmethod
+    def attempt(cls, name: str, title: str, draw: Callable[[], tuple[Chart, str]]) -> "Figure":
+        try:
+            chart, note = draw()
+        except UnsupportedError as error:
+            return cls(name, title, unsupported=str(error))
+        styled = (
+            chart.properties(width=760, height=300)
+            .configure_axis(
+                labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#eceff3"
+            )
+            .configure_legend(
+                orient="top", title=None, labelFontSize=13, labelLimit=400, symbolOpacity=1
+            )
+            .configure_view(stroke=None)
+        )
+        with alt.data_transformers.disable_max_rows():
+            specification = styled.to_dict(validate=False)
+        return cls(
+            name, title, vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]), note
+        )
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        if self.unsupported:
+            (folder / f"{self.name}.txt").write_text(
+                f"Not available. {self.unsupported}\n", "utf-8"
+            )
+            return
+        (folder / f"{self.name}.svg").write_text(self.svg, "utf-8")
+        (folder / f"{self.name}.pdf").write_bytes(vl_convert.svg_to_pdf(self.svg))
+
+
+def dated(frame: pd.DataFrame, *columns: str) -> alt.Chart:
+    """A chart whose date columns are UTC instants, so the machine's zone cannot shift them."""
+    stamps = {
+        name: pd.to_datetime(frame[name]).dt.strftime("%Y-%m-%dT00:00:00Z") for name in columns
+    }
+    return alt.Chart(frame.assign(**stamps))
+
+
+def date_axis(column: str = "day") -> alt.X:
+    return alt.X(
+        f"{column}:T",
+        title=None,
+        scale=alt.Scale(type="utc"),
+        axis=alt.Axis(format="%-d %b %Y", tickCount=8, grid=False),
+    )
+
+
+def colour(column: str, order: list[str]) -> alt.Color:
+    return alt.Color(f"{column}:N", scale=alt.Scale(domain=order, range=COLOURS[: len(order)]))
+
+
+def event_line(event: date) -> alt.LayerChart:
+    mark = dated(pd.DataFrame({"day": [event]}), "day").encode(x=date_axis())
+    label = mark.mark_text(text="event", align="left", dx=5, y=8, fontSize=12)
+    return mark.mark_rule(strokeDash=[4, 4]) + label

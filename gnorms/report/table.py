@@ -1,0 +1,85 @@
+"""One table type, for HTML, LaTeX and CSV."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gnorms.errors import UnsupportedError
+from gnorms.report.rendering import render
+
+
+@dataclass(frozen=True)
+class Content:
+    data: pd.DataFrame  # for the CSV file, with numbers at full precision
+    note: str = ""
+    shown: pd.DataFrame | None = None  # for readers, where that differs from `data`
+    authors: Sequence[int] = field(default=())  # how many used each word that it names
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    content: Content
+    unsupported: str = ""  # why the corpus cannot give it
+
+    @classmethod
+    def attempt(cls, name: str, title: str, build: Callable[[], Content]) -> "Table":
+        try:
+            return cls(name, title, build())
+        except UnsupportedError as error:
+            return cls(
+                name, title, Content(pd.DataFrame({"not available": [str(error)]})), str(error)
+            )
+
+    @property
+    def _shown(self) -> pd.DataFrame:
+        return self.content.data if self.content.shown is None else self.content.shown
+
+    @property
+    def header(self) -> list[str]:
+        return [str(name) for name in self._shown.columns]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[format_cell(cell) for cell in row] for row in self._shown.itertuples(index=False)]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns are aligned to the right."""
+        columns = list(zip(*self.rows, strict=True)) or [()] * len(self.header)
+        return [
+            any(re.fullmatch(r"[(+−]?[\d,.]+[%)*]*", cell) for cell in cells) and number > 0
+            for number, cells in enumerate(columns)
+        ]
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        safe = self.content.data.map(_inert_in_spreadsheets)
+        # Without the byte order mark, Excel reads UTF-8 as the local code page.
+        safe.to_csv(folder / f"{self.name}.csv", index=False, encoding="utf-8-sig")
+        (folder / f"{self.name}.tex").write_text(render("table.tex", table=self), encoding="utf-8")
+
+
+def format_cell(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if pd.isna(value):
+        return ""
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:.3f}".replace("-", "−")
+    return str(value)
+
+
+def _inert_in_spreadsheets(value: object) -> object:
+    return (
+        f"'{value}"
+        if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
+        else value
+    )
