@@ -1,7 +1,6 @@
 """The norms study, from files of posts to a published report."""
 
 from prefect import flow
-from prefect.task_runners import ThreadPoolTaskRunner
 
 from gnorms.ingest import manifest
 from gnorms.norms.keys import stage_keys
@@ -11,13 +10,13 @@ from gnorms.warehouse.sources import load_parts
 
 from .findings import daily, estimates, report
 from .ingestion import clean, ingest
+from .runner import InlineTaskRunner
 from .sampling import sample
 from .stage import Run
 from .training import classifiers, scores, vectors
 
 
-# One task at a time: torch already uses every core, and its random state is global.
-@flow(name="norms", task_runner=ThreadPoolTaskRunner(max_workers=1), persist_result=False)  # type: ignore[arg-type]
+@flow(name="norms", task_runner=InlineTaskRunner(), persist_result=False)
 def norms(study: str) -> None:
     """Run the stages whose inputs changed. `study` is the absolute path of a study's folder."""
     opened = Study.open(study)

@@ -12,7 +12,7 @@ os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
 
 import filelock
 from prefect import get_client, settings
-from prefect.client.schemas import filters
+from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 from prefect.states import State
@@ -70,7 +70,7 @@ def _configured_server_answers() -> bool:
 def _wait_until_recorded(state: State) -> None:
     """A server records tasks in the background, and loses them if it is stopped too soon."""
     EventsWorker.instance().wait_until_empty()
-    run = filters.FlowRunFilter(id=filters.FlowRunFilterId(any_=[state.state_details.flow_run_id]))
+    run = FlowRunFilter.model_validate({"id": {"any_": [state.state_details.flow_run_id]}})
     deadline = time.monotonic() + _RECORDING_SECONDS
     with get_client(sync_client=True) as client:
         while time.monotonic() < deadline:

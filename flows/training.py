@@ -64,12 +64,8 @@ def classifiers(work: Work) -> None:
     width = connection.query(folder, "longest_text")[0][0].as_py()
 
     def fit_all(planned: Sequence[Recipe]) -> list[Trial]:
-        futures = fit.map(planned, unmapped(shelf.folder), unmapped(width), unmapped(settings.seed))
-        trials = []
-        for future in futures:
-            trials.append(future.result())
-            work.advance(len(trials) / len(futures))
-        return trials
+        common = (unmapped(shelf.folder), unmapped(width), unmapped(settings.seed))
+        return [future.result() for future in fit.map(planned, *common)]
 
     searched, designs = _search(fit_all) if settings.effort == "full" else ([], PAPER_DESIGNS)
     planned = [

@@ -34,7 +34,8 @@ def demo(
     for measure, change in planted.items():
         found = results[f"robust.{measure}"]
         print(
-            f"{measure:<12}{change:>+9.3f}{found.estimate:>+9.3f}   {found.low:+.3f} to {found.high:+.3f}"
+            f"{measure:<12}{change:>+9.3f}{found.estimate:>+9.3f}   {found.low:+.3f} to "
+            f"{found.high:+.3f}"
         )
     print()
     show(results)
@@ -45,7 +46,9 @@ def simulate(
     scenario: Annotated[
         str,
         typer.Option(
-            help="What changes: null, effect, composition, shift, leak, drift, trend, topic or swap."
+            help=(
+                "What changes: null, effect, composition, shift, leak, drift, trend, topic or swap."
+            )
         ),
     ],
     folder: Folder = Path("gnorms-simulated"),

@@ -25,7 +25,8 @@ def ingest_source(study: Study, source: Source) -> None:
     if rejected > max(1, study.settings.input.max_rejected * summary.records):
         raise InputError(
             f"{folder.root / source.path}: {rejected:,} of {summary.records:,} records cannot be "
-            f"read. {summary.commonest_problem} All are listed in {_rejected_path(folder, source)}. "
+            f"read. {summary.commonest_problem} All are listed in "
+            f"{_rejected_path(folder, source)}. "
             "Mend the file or `columns`, or raise `max_rejected` under [input]."
         )
 
@@ -76,4 +77,7 @@ def _describe(file: Path, rejections: list[tuple[str, int, int, str | None]]) ->
         return ""
     reason, _, place, value = rejections[0]
     shown = f" (`{value[:40]}`)" if value else ""
-    return f"The commonest cause is {reason.replace('_', ' ')}, first on {place_name(file)} {place}{shown}."
+    return (
+        f"The commonest cause is {reason.replace('_', ' ')}, first on {place_name(file)} "
+        f"{place}{shown}."
+    )

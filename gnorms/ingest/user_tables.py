@@ -42,6 +42,7 @@ def _refuse_problems(file: Path, records: pd.DataFrame) -> None:
     bad = records.dropna(subset="problem")
     if len(bad):
         raise InputError(
-            f"{file}, {place_name(file)} {bad['place'].iloc[0]}: {bad['problem'].iloc[0].replace('_', ' ')} "
+            f"{file}, {place_name(file)} {bad['place'].iloc[0]}: "
+            f"{bad['problem'].iloc[0].replace('_', ' ')} "
             f"({len(bad):,} of {len(records):,} records cannot be read). Mend or remove them."
         )

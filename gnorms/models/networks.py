@@ -11,6 +11,7 @@ from torch.nn import functional
 from gnorms.models.sequences import Sequences
 
 _SCORING_ROWS = 50_000
+Imbalance = Literal["balanced_batches", "weighted_loss"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Design:
     family: str
     units: int = 0
     dropout: float = 0.0
-    imbalance: Literal["balanced_batches", "weighted_loss"] = "balanced_batches"
+    imbalance: Imbalance = "balanced_batches"
     retrain_vectors: bool = False
 
 
@@ -30,7 +31,7 @@ PAPER_DESIGNS = {
 
 
 class Network(nn.Module):
-    """Id 0 is padding, with a vector of zeros. Texts past `width` tokens are cut, except by the LSTM."""
+    """Id 0 is padding, with a vector of zeros. Only the LSTM reads past `width` tokens."""
 
     vectors: torch.Tensor
 

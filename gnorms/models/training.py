@@ -27,6 +27,9 @@ class Schedule:
     min_epoch_steps: int = 200  # a small corpus would stop before it had learnt
 
 
+SCHEDULE = Schedule()
+
+
 @dataclass(frozen=True)
 class Labelled:
     texts: Sequences
@@ -43,10 +46,9 @@ def train_network(
     train: Labelled,
     validation: Labelled,
     seed: int,
-    schedule: Schedule = Schedule(),
 ) -> Network:
     """Train on the device that `vectors` is on, and return the state that validated best."""
-    device, rng = vectors.device, np.random.default_rng(seed)
+    device, rng, schedule = vectors.device, np.random.default_rng(seed), SCHEDULE
     validation = validation.take(rng.permutation(len(validation.labels))[:_MAX_VALIDATION_ROWS])
     epoch_steps = max(len(train.labels) // schedule.batch_size, schedule.min_epoch_steps)
     batches = _batches(train, design, schedule.batch_size, rng, device)

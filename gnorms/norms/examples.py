@@ -47,7 +47,7 @@ class Examples:
         return Sequences(self.ids, self.offsets)
 
     def splits(self, profile: str) -> list[Split]:
-        """One for the paper profile. Otherwise one for each fold, with none of that fold's texts."""
+        """One for the paper profile. Otherwise one for each fold, without that fold's texts."""
         if profile == "paper":
             return [Split(np.flatnonzero(self.paper_train), np.flatnonzero(self.paper_validation))]
         splits = []

@@ -12,10 +12,11 @@ from gnorms.text.pack import Pack, find_pack
 _TOKENISER = ("dbt/macros/text.sql", "dbt/models/staging")
 _TRAINING = (
     "gnorms/models",
-    *(f"gnorms/norms/{name}.py" for name in ("vectors", "vocabulary", "examples", "recipes", "classifiers", "shelf")),
+    *(f"gnorms/norms/{name}.py" for name in ("vocabulary", "examples", "recipes")),
+    *(f"gnorms/norms/{name}.py" for name in ("classifiers", "shelf")),
     "flows/training.py",
     "dbt/macros/training.sql",
-)  # fmt: skip
+)
 
 
 def tokeniser_version() -> str:

@@ -54,8 +54,8 @@ def fit_column(column: Column, panel: pd.DataFrame, window: Window) -> FittedCol
         regression,
         mean_before=float(before[outcome].sum() / before["n"].sum()),
         posts=regression.n,
-        days=used["calendar_day"].nunique(),
-        users=cells["user"].nunique(),
+        days=regression.groups.get("calendar_day") or used["calendar_day"].nunique(),
+        users=regression.groups.get("user") or cells["user"].nunique(),
         stretches=_stretches(regression, cells, window) if column.is_curve else [],
     )
 

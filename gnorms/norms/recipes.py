@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import get_args
 
-from gnorms.models.networks import PAPER_DESIGNS, Design
+from gnorms.models.networks import PAPER_DESIGNS, Design, Imbalance
 from gnorms.settings import Effort
 
 BLEND_PARTS = ("logistic", "lstm")
@@ -56,9 +57,7 @@ def first_search_round() -> list[Recipe]:
     starts = [Design("lstm", 250, 0.5), Design("cnn", 100, 0.5), Design("bow_wv")]
     designs = [
         replace(start, imbalance=imbalance, retrain_vectors=retrain)
-        for start, imbalance, retrain in product(
-            starts, ("balanced_batches", "weighted_loss"), (True, False)
-        )
+        for start, imbalance, retrain in product(starts, get_args(Imbalance), (True, False))
         if not (retrain and start.family == "bow_wv")
     ]
     return [Recipe("paper", design.family, design=design) for design in designs]

@@ -63,7 +63,7 @@ def build_series(cells: pd.DataFrame, layout: Layout, measure: str) -> pd.DataFr
 
     A period is left out unless every side has a value.
     """
-    sides = {}
+    sides: dict[str, pd.Series] = {}
     for side in layout.sides:
         rows = cells[(cells["grain"] == layout.grain) & (cells["side"] == side)]
         values, variances = measured(rows.set_index("position"), measure)

@@ -71,7 +71,7 @@ def learn_vectors(
     options: SkipGram,
     on_progress: Callable[[float], None],
 ) -> WordVectors:
-    """Train on batches of space-separated tokens. Words outside `frequent` share one placeholder."""
+    """Train on batches of space-separated tokens. Other than `frequent` words are all <rare>."""
     vocabulary = Vocabulary.of(frequent)
     corpus, counts = _spool(vocabulary, texts, scratch)
     if not len(corpus.ids):

@@ -64,7 +64,8 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
         )
     moved = (
         f"separation {'fell' if step.estimate < 0 else 'rose'} by {abs(step.estimate):.3f} AUC "
-        f"(95% interval {step.low:+.3f} to {step.high:+.3f}) {_COMPARED[layout.comparison]}"
+        f"(95% interval of the change {step.low:+.3f} to {step.high:+.3f}) "
+        f"{_COMPARED[layout.comparison]}"
     )
     if not step.significant:
         return Verdict(

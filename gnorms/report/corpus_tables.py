@@ -25,7 +25,8 @@ def sets(material: Material) -> Content:
         "The earlier year is split 64/16/20, and the event year is the evaluation set."
         if material.layout.window.has_earlier_year
         else "With no earlier year, the first half of the time before the event is split 80/20 for "
-        "training and validation, its second half is the test set, and the time after is the evaluation set."
+        "training and validation, its second half is the test set, and the time after is the "
+        "evaluation set."
     )
     return Content(
         data.reset_index(names="set"), note, data.rename(columns=columns).reset_index(names="Set")
@@ -77,7 +78,7 @@ def gaps(material: Material) -> Content:
         "usual_posts": "Usual",
         "declared": "Declared",
     }
-    note = f"{len(found)} days are left out of evaluation."
+    note = f"Days left out of evaluation: {len(found)}."
     if material.settings.detect_gaps:
         note += (
             " A day that is not declared had under a fifth of the usual volume, reposts included."
@@ -100,5 +101,8 @@ def class_imbalance(material: Material) -> Content:
             "Uses of he and she": counts["she"] + counts["he"],
         }
     )
-    note = "The female share of the subject pronouns, and of those with the object pronouns, in all of this corpus's original posts."
+    note = (
+        "The female share of the subject pronouns, and of those with the object pronouns, in all "
+        "of this corpus's original posts."
+    )
     return Content(data.reset_index(names="Period"), note)

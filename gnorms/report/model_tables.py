@@ -34,7 +34,8 @@ def test_set_quality(material: Material) -> Content:
     shown.insert(0, "Model", models["family"].map(FAMILY_NAMES) + ", " + text)
     note = (
         "Sensitivity is accuracy on she, and specificity on he. The first threshold maximises "
-        "accuracy on validation data. The balanced one maximises it with both classes weighted equally."
+        "accuracy on validation data. The balanced one maximises it with both classes weighted "
+        "equally."
     )
     return Content(models.drop(columns="selected"), note, shown)
 

@@ -42,8 +42,8 @@ def _separation(material: Material) -> tuple[Chart, str]:
         .reset_index()
     )
     window = layout.window
-    means["day"] = np.where(means["after"], window.event, min(days))
-    means["end"] = np.where(means["after"], window.last_day, window.event)
+    means["day"] = means["after"].map({True: window.event, False: min(days)})
+    means["end"] = means["after"].map({True: window.last_day, False: window.event})
     y = alt.Y("auc:Q", title="Separation (AUC)", scale=alt.Scale(zero=False))
     sides = colour("side", [SIDE_NAMES[side] for side in layout.sides])
     size = alt.Size("weight:Q", legend=None, scale=alt.Scale(range=[6, 90]))
@@ -82,7 +82,8 @@ def _turnover(material: Material) -> tuple[Chart, str]:
     standardised = turnover.assign(**((rates - rates.mean()) / rates.std().replace(0, 1)))
     note = (
         "Authors' first and last posts in the sample, over the day's posts. Entries peak at the "
-        "start and exits at the end because nothing is seen beyond them. Shaded days are collection gaps."
+        "start and exits at the end because nothing is seen beyond them. Shaded days are "
+        "collection gaps."
     )
     return _daily_lines(
         material, standardised, names, alt.Y("value:Q", title="Standardised rate")
@@ -106,7 +107,7 @@ def _follow_norms(material: Material) -> tuple[Chart, str]:
         ]
     )
     base = dated(frame, "day").encode(date_axis())
-    y = alt.Y("low:Q", title="Follow Norms", scale=alt.Scale(zero=False))
+    y = alt.Y("low:Q", title="Follow Norms", scale=alt.Scale(zero=False, nice=False))
     band = base.mark_area(opacity=0.2, color=COLOURS[0]).encode(y, y2="high:Q")
     line = base.mark_line(strokeWidth=1.2, color=COLOURS[0]).encode(y="follow_norms:Q")
     note = "The share of each day's posts that the paper's model gets right, with its 95% interval."

@@ -147,6 +147,7 @@ def _notes(number: int, fit: FittedColumn) -> list[str]:
     if fit.column.is_curve:
         spans = [f"{one.direction} from {one.first_day} to {one.last_day}" for one in fit.stretches]
         notes.append(
-            f"({number}): against its mean before the event, the curve is {', and '.join(spans) or 'on no day significantly different'}."
+            f"({number}): against its mean before the event, the curve is "
+            f"{', and '.join(spans) or 'on no day significantly different'}."
         )
     return notes

@@ -1,8 +1,10 @@
 """Filling templates, so that a user's text stays text in HTML and in LaTeX."""
 
+import re
 from functools import cache
 
 import jinja2
+from markupsafe import Markup, escape
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -24,6 +26,10 @@ _LATEX = {
 
 def render(template: str, **values: object) -> str:
     return _environment(template.endswith(".tex")).get_template(template).render(values)
+
+
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def latex_text(value: object) -> str:
@@ -53,5 +59,5 @@ def _environment(latex: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
         comment_start_string="{##",
     )
-    environment.filters["tex"] = latex_text
+    environment.filters |= {"tex": latex_text, "code": _with_code}
     return environment

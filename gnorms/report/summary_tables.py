@@ -56,7 +56,10 @@ def sample_flow(material: Material) -> Content:
     shown = counts.rename(index=OUTCOMES | {"read": "Read"}, columns=PERIODS | {"all": "All"})
     note = "Each record is counted once, under the first reason that applies."
     if material.aggregates["unit"]["unit"].iloc[0] == "sentence":
-        note += " The unit is the sentence: a post is kept if any of its sentences is, and they share its weight."
+        note += (
+            " The unit is the sentence: a post is kept if any of its sentences is, and they "
+            "share its weight."
+        )
     return Content(counts.reset_index(names="outcome"), note, shown.reset_index(names="Records"))
 
 
@@ -69,7 +72,10 @@ def event_hashtags(material: Material) -> Content:
     if found.empty:
         raise UnsupportedError("No post in the window has one of the study's `hashtags`.")
     common = found[found["authors"] >= FEWEST_AUTHORS]
-    note = "Posts with these hashtags are left out of evaluation, so that talk of the event itself is not taken for a change."
+    note = (
+        "Posts with these hashtags are left out of evaluation, so that talk of the event itself "
+        "is not taken for a change."
+    )
     if hidden := len(found) - len(common):
         note += f" So are those with {hidden} more, not named as under ten authors used them."
     columns = {

@@ -38,8 +38,10 @@ def word_colours(material: Material, balanced: bool) -> Content:
     if words.empty:
         raise UnsupportedError("No word in the test set was used by ten authors.")
     note = (
-        "A word's colour is the median score of the test posts that hold it, from 0 (he) to 1 (she). "
-        "Each twentieth of that range shows its five most frequent words, of those that ten authors used."
+        "A word's colour is the median score of the test posts that hold it, from 0 (he) to 1 "
+        "(she). "
+        "Each twentieth of that range shows its five most frequent words, of those that ten "
+        "authors used."
     )
     if balanced:
         note += " Posts of the commoner pronoun are dropped at random until the two are equal."
@@ -62,8 +64,10 @@ def word_changes(material: Material) -> Content:
         "posts_after": "Posts after",
     }
     note = (
-        "Accuracy on posts that hold the word, a year earlier less after the event, for the ten most "
-        f"frequent words in each step of 0.05. The CSV file goes on past the first {_CHANGES_SHOWN}. "
+        "Accuracy on posts that hold the word, a year earlier less after the event, for the ten "
+        "most "
+        "frequent words in each step of 0.05. The CSV file goes on past the first "
+        f"{_CHANGES_SHOWN}. "
         "This is an illustration, not a test."
     )
     return Content(

@@ -41,6 +41,7 @@ class Regression:
     covariance: list[list[float]]
     df: int
     n: int
+    groups: dict[str, int]  # how many of each fixed effect remain, less singletons
     repaired: bool  # a negative variance was mended by clipping eigenvalues
 
     @property
@@ -98,8 +99,9 @@ def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
     covariance, repaired = _repair(bread @ meat @ bread / np.outer(scale, scale))
     if np.min(np.diag(covariance) * scale**2) < _NO_VARIATION**2:
         raise UnsupportedError("The outcome does not vary enough to estimate an error.")
+    groups = {name: cells[name].nunique() for name in spec.effects}
     return Regression(
-        spec.terms, (coefficients / scale).tolist(), covariance.tolist(), df, n, repaired
+        spec.terms, (coefficients / scale).tolist(), covariance.tolist(), df, n, groups, repaired
     )
 
 

@@ -27,7 +27,7 @@ def packaged_first_names(pack: Pack) -> list[str]:
             ).Provider.first_names
         for locale in sources.mimesis:
             # Mimesis has no public way to list its names, only to draw one.
-            by_gender = Person(locale)._extract(["names"])  # type: ignore[arg-type]
+            by_gender = Person(locale)._extract(["names"])
             names += [name for listed in by_gender.values() for name in listed]
     except (ModuleNotFoundError, LocaleError) as error:
         raise InputError(

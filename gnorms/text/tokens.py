@@ -27,7 +27,7 @@ def tokenize(texts: Iterable[str]) -> list[list[str]]:
 
 
 def text_table(texts: Iterable[str]) -> pa.Table:
-    """One `text` column, in batches that DuckDB can spread over threads. A missing text is empty."""
+    """One `text` column, in batches for DuckDB's threads. A missing text is empty."""
     if isinstance(texts, str):
         raise InputError("Expected a list of texts, not one string. Put it in a list: [text].")
     column = pa.array(texts, pa.large_string(), from_pandas=True).fill_null("")

@@ -1,0 +1,46 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import gnorms.telemetry  # noqa: F401
+
+# Before Prefect is imported, so that the tests never touch the developer's own server or database.
+os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="gnorms-prefect-")
+os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+os.environ.pop("PREFECT_API_URL", None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    """One Prefect server for every run, in this process and in its children."""
+    from prefect.settings import PREFECT_API_URL
+    from prefect.testing.utilities import prefect_test_harness
+
+    with prefect_test_harness(server_startup_timeout=180), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PREFECT_API_URL", PREFECT_API_URL.value())
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if "GNORMS_TEST_DATA" not in os.environ:
+        pytest.skip("GNORMS_TEST_DATA does not name a folder of real corpora")
+    return Path(os.environ["GNORMS_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def quick_study(server, tmp_path_factory):
+    """A finished study with a large planted effect, in a folder with an awkward name."""
+    import gnorms
+    from tests.corpora import planted_posts, write_study
+
+    folder = tmp_path_factory.mktemp("quick") / "it's {{ a }} [study] x=1"
+    write_study(folder, planted_posts())
+    gnorms.run(folder)
+    return folder

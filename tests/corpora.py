@@ -1,0 +1,68 @@
+"""Small studies for the tests."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+import pyarrow as pa
+
+from gnorms.simulate.posts import Corpus, simulate_posts
+from gnorms.simulate.scenarios import SCENARIOS, Truth
+
+SETTINGS = 'event = 2017-10-17\nwindow = [2017-05-01, 2018-04-30]\neffort = "quick"\n'
+LARGE_EFFECT = replace(SCENARIOS["effect"], after=Truth(gap=0.2))
+
+HANDLE, RAW_ID, RARE_PHRASE = "secret_handle", "920175113451012097", "zyzzyva quokka"
+MARKUP = "</script><script>alert(1)</script> =SUM(A1) \\input{x} {{ x }}"
+
+
+def simulated(scenario, posts_per_day, **options):
+    batches = simulate_posts(Corpus(scenario, posts_per_day, **options))
+    return pa.concat_tables(table for _, table in batches).to_pandas()
+
+
+@cache
+def planted_posts():
+    """Simulated posts, and among them one of each kind that must be dropped or kept private."""
+    long = "said that the long film on the late train was very good today"
+    extras = [
+        (f"she {long} @{HANDLE}", 0),
+        *((f"she {RARE_PHRASE} {long} {n}", 0) for n in range(30)),
+        (f"she {long} @someone https://example.org", 0),  # repeats the first
+        (f"he {long}", 1),
+        (f"he and she {long}", 0),
+        ("she left", 0),
+        (f"he {long} {long} {long}", 0),
+        ("[deleted]", 0),
+    ]
+    frame = pd.DataFrame(extras, columns=["text", "retweet"]).assign(author=RAW_ID)
+    frame["time"] = pd.date_range("2016-06-01", periods=len(frame), freq="h")
+    posts = simulated(LARGE_EFFECT, 50, pronoun_share=0.9).assign(retweet=0)
+    return pd.concat([posts, frame], ignore_index=True)
+
+
+def write_study(folder, posts, settings=SETTINGS, inputs='paths = ["data/*"]'):
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    if posts is not None:
+        posts.to_csv(folder / "data" / "posts.csv", index=False)
+    (folder / "study.toml").write_text(f"{settings}\n[input]\n{inputs}\n", encoding="utf-8")
+    return folder
+
+
+def copy_study(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / "copy", symlinks=True)
+
+
+def command(*arguments, env=None):
+    call = [sys.executable, "-m", "gnorms", *map(str, arguments)]
+    return subprocess.run(call, capture_output=True, text=True, env=env, check=False)
+
+
+def warehouse_table(folder, name):
+    from gnorms.store.study import StudyFolder
+    from gnorms.warehouse.connection import read_model
+
+    return read_model(StudyFolder.at(folder), name)

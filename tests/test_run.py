@@ -1,0 +1,205 @@
+"""The whole flow at quick effort."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import gnorms
+from gnorms.errors import CheckError
+from gnorms.store.study import StudyFolder
+from tests import corpora
+from tests.corpora import SETTINGS, command, copy_study, planted_posts, write_study
+
+
+def stage_times(folder):
+    return {p.parent.name: p.stat().st_mtime_ns for p in folder.glob(".gnorms/stages/*/done.json")}
+
+
+def rerun_stages(folder):
+    before = stage_times(folder)
+    gnorms.run(folder)
+    return {name for name, time in stage_times(folder).items() if time != before.get(name)}
+
+
+def published_text(folder):
+    for file in (folder / "out").rglob("*.*"):
+        table = file.suffix == ".parquet"
+        yield (
+            file.name,
+            pd.read_parquet(file).to_csv() if table else file.read_text("utf-8", "ignore"),
+        )
+
+
+def test_the_planted_effect_is_found(quick_study):
+    results = gnorms.run(quick_study)
+    planted = corpora.LARGE_EFFECT.after.best_auc() - corpora.LARGE_EFFECT.before.best_auc()
+    assert results.verdict == "weaker"
+    assert results["robust.separation"].estimate == pytest.approx(planted, abs=0.035)
+    assert results["paper.baseline"].estimate < 0
+    assert [model["split"] for model in results.models if model["selected"]] == ["held_out"]
+    assert "robust.separation" in results._repr_html_()
+
+
+def test_every_row_is_accounted_for(quick_study):
+    counts, posts = gnorms.run(quick_study).counts, planted_posts()
+    assert counts["read"] == len(posts) == counts["kept"] + sum(counts["dropped"].values())
+    once = ["repost", "empty_text", "both_pronouns", "too_short", "too_long", "repeated_text"]
+    without = (~posts["text"].str.contains(r"\bs?he\b")).sum() - 1
+    assert counts["dropped"] == dict.fromkeys(once, 1) | {"no_pronoun": without}
+
+
+def test_nothing_private_is_published(quick_study):
+    key = (quick_study / ".gnorms" / "key").read_text()
+    secrets = [corpora.HANDLE, corpora.RAW_ID, *corpora.RARE_PHRASE.split(), "user12", key]
+    for name, text in published_text(quick_study):
+        assert not [secret for secret in secrets if secret in text], name
+    private = pd.read_parquet(quick_study / "private" / "scores.parquet")
+    assert private["text"].str.contains(corpora.RARE_PHRASE).sum() == 30
+    assert corpora.RAW_ID not in private.to_csv()
+    assert (quick_study / "private").stat().st_mode & 0o077 == 0
+
+
+def test_a_run_with_nothing_new_never_starts_prefect(quick_study):
+    code = "import sys, gnorms; gnorms.run(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, quick_study], text=True).split()
+    assert "gnorms.api" in loaded
+    assert not {"prefect", "torch", "dbt", "great_expectations"} & set(loaded)
+
+
+def test_only_changed_stages_run_again(quick_study, tmp_path):
+    study = copy_study(quick_study, tmp_path)
+    write_study(study, None, SETTINGS + "max_training_posts = 9000")
+    assert rerun_stages(study) - {"ingest"} == {
+        "classifiers",
+        "scores",
+        "daily",
+        "estimates",
+        "report",
+    }
+    (study / ".gnorms" / "warehouse.duckdb").unlink()
+    before = gnorms.run(study).to_frame()
+    (study / "out").unlink()
+    assert rerun_stages(study) == {"ingest", "clean", "sample", "daily", "report"}
+    pd.testing.assert_frame_equal(gnorms.run(study).to_frame(), before)
+
+
+def test_order_format_overlap_and_key_change_nothing(quick_study, tmp_path):
+    posts = planted_posts().sample(frac=1, random_state=0)
+    study = write_study(tmp_path, posts[:5000])
+    gnorms.run(study)
+    posts[:12_000].to_csv(study / "data" / "posts.csv", sep=";", encoding="utf-16")
+    posts[10_000:25_000].to_json(
+        study / "data" / "b.jsonl.gz", orient="records", lines=True, date_format="iso"
+    )
+    for name in ("c.parquet", "c again.parquet"):
+        posts[25_000:].to_parquet(study / "data" / name)
+    pieces, whole = gnorms.run(study), gnorms.run(quick_study)
+    pd.testing.assert_frame_equal(pieces.to_frame(), whole.to_frame(), rtol=1e-9)
+    assert pieces.counts["dropped"] == whole.counts["dropped"] | {
+        "duplicate": 2000 + len(posts) - 25_000
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "inputs", "message"),
+    [
+        (SETTINGS + "sead = 1", 'paths = "data"', "Did you mean `seed`"),
+        (SETTINGS, 'paths = "dta/*"', "No file matches"),
+        (SETTINGS, 'paths = "data"\ncolumns = { text = "body" }', "no column `body`"),
+        (SETTINGS + 'language = "sv"', 'paths = "data"', "sample is empty"),
+        ("event = 2021-01-01", 'paths = "data"', "outside the data"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_loses_nothing(
+    quick_study, tmp_path, settings, inputs, message
+):
+    study = write_study(copy_study(quick_study, tmp_path), None, settings, inputs)
+    result = command("run", study)
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
+    assert message in result.stderr
+    assert dict(published_text(study)) == dict(published_text(quick_study))
+    assert len(gnorms.load(study).score(["she sings"])) == 1
+
+
+def test_a_failed_check_stops_the_run(quick_study, tmp_path, monkeypatch):
+    from gnorms.norms.classifiers import Classifier
+
+    study = write_study(copy_study(quick_study, tmp_path), None, SETTINGS + "seed = 1")
+    with monkeypatch.context() as patch, pytest.raises(CheckError, match="between 0 and 1"):
+        patch.setattr(Classifier, "held_out_scores", lambda self, texts, folds: folds + 0.5)
+        gnorms.run(study)
+    assert "Failed" in (study / "quality.html").read_text()
+    assert dict(published_text(study)) == dict(published_text(quick_study))
+    assert gnorms.run(study).content["seed"] == 1
+    assert not (study / "quality.html").exists()
+
+
+def test_a_handful_of_posts_gives_a_verdict_on_a_temporary_server(tmp_path):
+    days = ["2017-10-15", "2017-10-16", "2017-10-17"]
+    texts = [
+        f"{who} said that the film on the late train was good {day}"
+        for day in days
+        for who in ("he", "she")
+    ]
+    write_study(
+        tmp_path, pd.DataFrame({"time": sorted(days * 2), "text": texts}), "event = 2017-10-17"
+    )
+    env = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
+    result = command("run", tmp_path, env=env)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "Verdict: too little data" in result.stdout
+
+
+def test_a_folder_of_the_users_is_not_replaced(tmp_path):
+    (write_study(tmp_path, planted_posts()[:5]) / "out").mkdir()
+    (tmp_path / "out" / "thesis.tex").write_text("mine")
+    with pytest.raises(gnorms.InputError, match="did not make it"):
+        gnorms.run(tmp_path)
+
+
+def test_one_run_at_a_time(quick_study):
+    with (
+        StudyFolder.at(quick_study).locked(),
+        pytest.raises(gnorms.GnormsError, match="Another run"),
+    ):
+        StudyFolder.at(quick_study).locked().__enter__()
+
+
+def test_scoring_new_text(quick_study, tmp_path):
+    texts = [
+        "___ is gentle and sweet today",
+        "He is fierce and ruthless today",
+        "she is fierce and ruthless today",
+        "",
+    ]
+    scored = gnorms.load(quick_study).score(texts)
+    assert scored["score"][0] > 0.3 > scored["score"][1] == scored["score"][2]
+    assert pd.isna(scored["score"][3])
+    contribution = dict(zip(scored["tokens"][1], scored["contributions"][1], strict=True))
+    assert min(contribution, key=contribution.get) in ("fierce", "ruthless")
+
+    pd.DataFrame({"Content": texts[:2]}).to_csv(tmp_path / "new.csv", index=False)
+    printed = command("score", quick_study, tmp_path / "new.csv", "--json").stdout.splitlines()
+    assert [json.loads(line)["score"] for line in printed] == pytest.approx(
+        list(scored["score"][:2])
+    )
+
+
+def test_help_imports_nothing_heavy():
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", "import sys, gnorms.cli; print(*sys.modules)"], text=True
+    )
+    assert not {"prefect", "torch", "pandas", "duckdb"} & set(loaded.split())
+
+
+def test_the_demo_recovers_its_effect(server, tmp_path):
+    result = command("demo", "--dir", tmp_path / "demo")
+    assert "Verdict: weaker" in result.stdout, result.stderr
+    planted, found = next(
+        line for line in result.stdout.splitlines() if line.startswith("separation")
+    ).split()[1:3]
+    assert float(found) == pytest.approx(float(planted), abs=0.012)
