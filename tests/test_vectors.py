@@ -7,6 +7,7 @@ import gnorms
 from gnorms.models.skipgram import SkipGram
 from gnorms.norms.vectors import WordVectors, learn_vectors, read_pretrained
 from gnorms.norms.vocabulary import RARE, Vocabulary
+from tests.corpora import LARGE_EFFECT, simulated
 
 
 @pytest.fixture(scope="module")
@@ -91,3 +92,9 @@ def test_a_pickle_is_not_opened(tmp_path):
     KeyedVectors(2).save(str(tmp_path / "model.bin"))
     with pytest.raises(gnorms.InputError, match="save_word2vec_format"):
         read_pretrained(tmp_path / "model.bin")
+
+
+def test_a_vocabulary_of_frequent_words_does_not_diverge():
+    posts = simulated(LARGE_EFFECT, 70, pronoun_share=0.25, language="sv")
+    vectors = gnorms.train_vectors(gnorms.tokenize(posts["text"]))
+    assert vectors.similarity("skola", "prov") > vectors.similarity("skola", "hotell") + 0.5

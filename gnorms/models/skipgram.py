@@ -18,7 +18,7 @@ _SUBSAMPLE = 1e-3
 _TOKENS_PER_STEP = 2048
 _TOKENS_SHARING_NEGATIVES = 128
 _SHARED_NEGATIVES = 32
-_MAX_WORD_LOAD = 3.0  # a frequent word's summed gradient weight in one step; more diverges
+_MAX_WORD_LOAD = 4.0
 _LONGEST_PIECE = 96  # a product grows with the square of its length
 _TOKENS_PER_CHUNK = 1_500_000
 
@@ -124,7 +124,11 @@ class _Trainer:
         by_post(push).mul_(weight.sum(1, keepdim=True) * (self.negative / _SHARED_NEGATIVES))
 
         own = pull.sum(2).flatten() + push.sum(2).flatten()
-        loads = torch.cat([own, pull.sum(1).flatten(), push.sum(1).flatten()])
+        # A frequent word's gradients add up within a step and would overshoot. The curvature
+        # that they meet grows with the squared length of the vectors on the other side.
+        word_size, context_size = (v[::16].float().square().sum(1).mean() for v in (word, context))
+        loads = torch.cat([own * context_size, pull.sum(1).flatten(), push.sum(1).flatten()])
+        loads[tokens:] *= word_size
         damping = (_MAX_WORD_LOAD / self.load.index_add_(0, rows, loads)[rows]).clamp_(max=1)
         self.load.index_fill_(0, rows, 0)
 
