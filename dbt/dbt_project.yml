@@ -15,3 +15,5 @@ models:
         +tags: daily
       paper:
         +tags: daily
+      audit:
+        +tags: daily

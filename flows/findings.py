@@ -1,17 +1,22 @@
 """Stages from scores to the published report."""
 
+import pandas as pd
 from prefect.artifacts import create_markdown_artifact
 
 from gnorms import sql
 from gnorms.files import replacing
 from gnorms.norms.analysis import Analysis, analyse_paper, analyse_robust
+from gnorms.norms.audit import audit, proposals
 from gnorms.norms.counts import Counts
+from gnorms.norms.diagnostics import diagnose, read_frame
+from gnorms.norms.vectors import WordVectors
 from gnorms.quality.profiles import profile_estimates, profile_report
 from gnorms.report import pages
 from gnorms.report.edition import write_edition
 from gnorms.report.material import AGGREGATES, Material
 from gnorms.report.word_tables import examples_table
 from gnorms.store.publish import new_edition
+from gnorms.text.accepted import propose
 from gnorms.warehouse import connection, sources
 from gnorms.warehouse.build import run_dbt
 
@@ -34,12 +39,20 @@ def daily(work: Work) -> None:
 def estimates(work: Work) -> None:
     """Both profiles' differences in differences, and the verdict."""
     folder = work.run.folder
-    window = connection.read_window(folder)
+    window, has_group = connection.read_window(folder), bool(work.run.study.settings.comparison)
+    cells = pd.concat(
+        connection.read_model(folder, name) for name in ("norms_periods", "norms_side_checks")
+    )
     analysis = Analysis(
-        analyse_robust(connection.read_model(folder, "norms_periods"), window),
+        analyse_robust(cells[cells["stratum"].isna()], window, has_group),
         analyse_paper(connection.read_model(folder, "norms_panel"), window),
     )
     analysis.save(work.output / "analysis.json")
+    stem = folder.stage("vectors") / "robust"
+    vectors = WordVectors.load(stem) if stem.with_suffix(".json").exists() else None
+    audited = audit(connection.read_model(folder, "norms_predictors"), vectors)
+    for name, frame in (diagnose(cells, analysis.robust.layout) | {"audit": audited}).items():
+        frame.to_parquet(work.output / f"{name}.parquet", index=False)
     work.check(profile_estimates(analysis.estimates.values()))
 
 
@@ -57,7 +70,8 @@ def report(work: Work) -> None:
         Counts(connection.read_model(folder, "norms_flow")),
         shelf.catalogue(),
         Analysis.load(folder.stage("estimates") / "analysis.json"),
-        {name: connection.read_model(folder, f"norms_{name}") for name in AGGREGATES},
+        {name: connection.read_model(folder, f"norms_{name}") for name in AGGREGATES}
+        | {file.stem: read_frame(file) for file in folder.stage("estimates").glob("*.parquet")},
     )
     with new_edition(folder) as edition:
         tables = write_edition(material, edition / "out")
@@ -74,5 +88,6 @@ def report(work: Work) -> None:
         examples_table(connection.query(folder, "private_examples").to_pandas()).write(
             folder.private
         )
+    propose(folder.masks, proposals(material.aggregates["audit"]))
     pages.remove_quality_page(folder.root / "quality.html")
     create_markdown_artifact(pages.summary_markdown(material), key="gnorms-verdict")

@@ -76,7 +76,7 @@ def _wait_until_recorded(state: State) -> None:
         while time.monotonic() < deadline:
             tasks = client.read_task_runs(flow_run_filter=run)
             ended = [task.state for task in tasks if task.state and task.state.is_final()]
-            last_seen = state.is_failed() or any(task.name.startswith("report") for task in tasks)
+            last_seen = state.is_failed() or any(task.name == "report" for task in tasks)
             if len(ended) == len(tasks) and last_seen:
                 return
             time.sleep(0.2)

@@ -83,7 +83,10 @@ def classifiers(work: Work) -> None:
     shelf.put_catalogue(
         Catalogue(kept, select(kept, recipes.paper_family(settings.effort)), searched)
     )
-    work.check(profile_classifiers(shelf, Examples.load(_examples_path(shelf.folder, planned[0]))))
+    examples = Examples.load(_examples_path(shelf.folder, planned[0]))
+    weeks = len(connection.read_model(folder, "norms_days")) / 7
+    shelf.put_topics(examples.fit_topics(shelf.vocabulary, weeks, settings.seed))
+    work.check(profile_classifiers(shelf, examples))
 
 
 @step
@@ -138,7 +141,7 @@ def _write_examples(folder: StudyFolder, settings: Settings, shelf: Shelf) -> No
         sample = connection.query(folder, "training_sample", series, settings.max_training_posts)
         for column in ("masked", "blanked") if len(sample) else ():
             path = shelf.folder.parent / f"{series}-{column}.safetensors"
-            Examples.from_sample(sample, column, shelf.vocabulary).save(path)
+            Examples.of(shelf.vocabulary.encode(sample[column].combine_chunks()), sample).save(path)
 
 
 def _examples_path(shelf_folder: Path, recipe: Recipe) -> Path:
@@ -152,6 +155,8 @@ def scores(work: Work) -> None:
     shelf = shelf_of(folder)
     catalogue = shelf.catalogue()
     models = [shelf.get(trial.recipe) for trial in catalogue.trials]
-    write_scores(models, shelf.vocabulary, connection.stream(folder, "texts_to_score"), path)
+    write_scores(
+        models, shelf.topics(), shelf.vocabulary, connection.stream(folder, "texts_to_score"), path
+    )
     sources.load_scores(folder, catalogue, path)
     work.check(connection.profile(folder, "scores"))

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gnorms.api import load, run
+    from gnorms.api import load, run, validate
     from gnorms.errors import GnormsError, InputError
     from gnorms.models.word_vectors import train_vectors
     from gnorms.norms.effects import event_effects
@@ -20,6 +20,7 @@ __all__ = [
     "run",
     "tokenize",
     "train_vectors",
+    "validate",
 ]
 
 # Imported on first use, as some of these take seconds.
@@ -32,6 +33,7 @@ _HOMES = {
     "run": "api",
     "tokenize": "text.tokens",
     "train_vectors": "models.word_vectors",
+    "validate": "api",
 }
 
 

@@ -8,11 +8,12 @@ from gnorms.errors import InputError
 from gnorms.ingest import manifest
 from gnorms.norms.keys import stage_keys
 from gnorms.results import Results
-from gnorms.store import publish
+from gnorms.store import publish, stages
 from gnorms.store.study import Study, StudyFolder
 
 if TYPE_CHECKING:
     from gnorms.norms.trained import TrainedStudy
+    from gnorms.report.validation_page import Validated
 
 
 def run(study: str | os.PathLike[str]) -> Results:
@@ -22,8 +23,30 @@ def run(study: str | os.PathLike[str]) -> Results:
     sources = manifest.current_sources(opened)
     # Starting Prefect takes longer than all the rest of a run with nothing new.
     if not publish.is_current(opened.folder, stage_keys(opened, sources)["report"]):
-        import_module("gnorms.flows.server").run_norms(str(opened.folder.root))
+        _run_flow(opened)
     return Results.read(opened.folder.out)
+
+
+def validate(study: str | os.PathLike[str], runs: int = 40) -> "Validated":
+    """Run the study if need be, then try the method on its corpus with the truth arranged."""
+    if runs < 5:
+        raise InputError("`runs` must be 5 or more.")
+    run(study)
+    opened = Study.open(study)
+    if not _working_files_are_current(opened):
+        _run_flow(opened)
+    return import_module("gnorms.flows.validation").validate(opened, runs)
+
+
+def _working_files_are_current(study: Study) -> bool:
+    """A run that failed leaves `out/` alone, but may have rebuilt earlier stages."""
+    keys = stage_keys(study, manifest.current_sources(study))
+    done = all(stages.finished(study.folder, name, key) for name, key in keys.items())
+    return done and study.folder.warehouse.exists()
+
+
+def _run_flow(study: Study) -> None:
+    import_module("gnorms.flows.server").run_norms(str(study.folder.root))
 
 
 def load(study: str | os.PathLike[str]) -> "TrainedStudy":

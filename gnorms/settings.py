@@ -4,6 +4,7 @@ import codecs
 import difflib
 import re
 import tomllib
+import unicodedata
 import zoneinfo
 from collections.abc import Mapping
 from datetime import date
@@ -41,6 +42,12 @@ def _not_a_number(value: object) -> object:
     return value
 
 
+def _plain_values(given: object) -> list[str]:
+    """One value or several, spelled as a column's values are once ingested."""
+    values = given if isinstance(given, list) else [given]
+    return [unicodedata.normalize("NFC", str(value)).strip().lower() for value in values]
+
+
 def known_zone(name: str) -> str:
     zones = sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
     if name in zones:
@@ -54,6 +61,7 @@ Day = Annotated[date, BeforeValidator(_not_a_number)]
 Days = Annotated[tuple[Day, Day], AfterValidator(_ordered)]
 Length = Annotated[int, Field(ge=1, le=MAX_TOKENS)]
 Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Values = Annotated[list[str], BeforeValidator(_plain_values)]
 
 
 class Section(BaseModel):
@@ -123,6 +131,20 @@ class Input(Section):
             raise ValueError(f"`{name}` is not an encoding; try utf-8 or cp1252") from None
 
 
+class Comparison(Section):
+    """A group that the event did not reach."""
+
+    column: str
+    treated: Values = Field(min_length=1)
+    control: Values = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _groups_differ(self) -> Self:
+        if shared := sorted(set(self.treated) & set(self.control)):
+            raise ValueError(f"`{shared[0]}` is both treated and control")
+        return self
+
+
 class Vectors(Section):
     trainer: Literal["torch", "gensim"] = "torch"
     path: str | None = None
@@ -137,6 +159,8 @@ class Settings(Section):
     effort: Effort = "standard"
     unit: Literal["post", "sentence"] | None = None
     tokens: Annotated[tuple[Length, Length], AfterValidator(_ordered)] = (10, 25)
+    by: str | None = None
+    comparison: Comparison | None = None
     seed: int = Field(0, ge=0, lt=2**31)
     names: Texts = []
     surnames: Texts = []

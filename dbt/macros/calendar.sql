@@ -66,3 +66,8 @@
     from aligned
     where same_date between first_day and last_day and (day >= first_day or has_earlier_year)
 {%- endmacro %}
+
+
+{% macro side() -%}
+    case when is_control then 'group' when event_year then 'event' else 'earlier_year' end
+{%- endmacro %}

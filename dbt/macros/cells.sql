@@ -30,25 +30,23 @@
 {%- endmacro %}
 
 
-{# Cells by day, by week counted from the event, and for the whole of each year. #}
-{% macro period_cells(scored, days, keys) -%}
+{# Cells by day, by week counted from the event, and for the whole of each side.
+   Rows with a topic give weekly cells for that topic too. #}
+{% macro period_cells(placed) -%}
+    {%- set keys = ['scorer', 'stratum', 'topic', 'side', 'grain', 'position'] -%}
     with periods as (
         select
-            scored.*,
-            case when days.event_year then 'event' else 'earlier_year' end as side,
-            grains.grain,
-            case grains.grain
-                when 'day' then days.day_offset
-                when 'week' then floor(days.day_offset / 7)::integer
-                else 0
-            end as position
-        from {{ scored }} as scored
-        join {{ days }} as days using (day)
-        cross join (values ('day'), ('week'), ('all')) as grains (grain)
-        where days.has_twin or grains.grain = 'all'
+            scorer, stratum, side, grain, label, weight, score,
+            case when by_topic then topic end as topic,
+            case grain when 'day' then day_offset when 'week' then floor(day_offset / 7)::integer else 0 end
+                as position
+        from {{ placed }}
+        cross join (values ('day', false), ('week', false), ('all', false), ('week', true)) as grains (grain, by_topic)
+        where (has_twin or grain = 'all') and (topic is not null or not by_topic)
     )
 
-    select * from ({{ auc_cells('periods', keys + ['side', 'grain', 'position']) }})
+    select {{ keys | join(', ') }}, n_she, n_he, auc, score_she, score_he
+    from ({{ auc_cells('periods', keys) }})
 {%- endmacro %}
 
 
@@ -78,8 +76,14 @@
 {% macro place_given_scores() -%}
     create table dates as {{ study_window('given', 'settings') }};
     create table days as {{ study_days('dates') }};
-    create view scored as
-    select 'robust' as profile, day, author, label, 1 as weight, score, threshold
+    create view placed as
+    select
+        'robust' as scorer, null::varchar as stratum, topic, {{ side() }} as side, day_offset, has_twin,
+        day, author, label, 1 as weight, score, threshold
     from given
+    join days using (day)
     cross join settings
+    where event_year or not is_control;
+    create view treated as
+    select day, author, label, weight, score, threshold from placed where side != 'group'
 {%- endmacro %}

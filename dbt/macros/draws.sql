@@ -8,3 +8,24 @@
 {% macro wording_hash(tokens) -%}
     md5_number_lower(regexp_replace({{ tokens }} || ' ', '<(?:user|url|hashtag)> ', '', 'g'))
 {%- endmacro %}
+
+
+{# Weeks count from the event, so one model scores a whole week, in both years. #}
+{% macro fold(day_offset) -%}
+    ((floor({{ day_offset }} / 7)::integer % 5 + 5) % 5)::integer
+{%- endmacro %}
+
+
+{# With no earlier year, the first half of the time before the event stands in for it. #}
+{% macro paper_split() -%}
+    case
+        when has_earlier_year and day >= first_day then 'evaluation'
+        when has_earlier_year and draw < 0.64 then 'train'
+        when has_earlier_year and draw < 0.8 then 'validation'
+        when has_earlier_year then 'test'
+        when day >= event then 'evaluation'
+        when day - first_day >= (event - first_day) / 2 then 'test'
+        when draw < 0.8 then 'train'
+        else 'validation'
+    end
+{%- endmacro %}

@@ -16,7 +16,7 @@
 {% macro private_scores() -%}
     copy (
         select
-            sample.day, sample.label, sample.fold, sample.paper_split, sample.left_out,
+            sample.day, sample.side, sample.label, sample.fold, scored.topic, sample.paper_split, sample.left_out,
             printf('%016x', sample.author_key) as author, sample.masked as text,
             max(scored.score) filter (scored.profile = 'robust') as robust_score,
             max(scored.score) filter (scored.profile = 'paper') as paper_score

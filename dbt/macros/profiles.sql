@@ -66,10 +66,11 @@
 {% macro profile_daily() -%}
     select
         (select sum(posts) from norms_flow where outcome = 'kept')
-            - coalesce(round(sum(n_she + n_he) filter (grain = 'all' and profile = 'robust')), 0) as unaccounted,
+            - coalesce(round(sum(n_she + n_he) filter (grain = 'all' and scorer = 'robust')), 0) as unaccounted,
         round(coalesce(sum(case grain when 'day' then 1 when 'week' then -1 end * (n_she + n_he)), 0))
             as days_less_weeks,
         count(*) filter (not auc between -1e-9 and 1 + 1e-9) as impossible_auc,
         (select count(*) from norms_panel where follow_norms > n + 1e-9 or n <= 0) as impossible_cells
     from norms_periods
+    where stratum is null and topic is null
 {%- endmacro %}

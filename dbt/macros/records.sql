@@ -78,10 +78,17 @@
 {%- endmacro %}
 
 
+{% macro category(value) -%}
+    nullif(regexp_replace(nfc_normalize({{ trimmed(value) }}), '^(\d+)\.0$', '\1'), '')
+{%- endmacro %}
+
+
 {% macro parse_records(day_first, max_text) -%}
     create temporary table parsed as
     with fields as (
         select place, damage, language,
+            {{ category('stratum') }} as stratum,
+            lower({{ category('cohort') }}) as cohort,
             {{ trimmed("replace(coalesce(text, ''), chr(13) || chr(10), chr(10))") }} as text,
             {{ written_time() }} as written,
             lower({{ trimmed("coalesce(repost, '')") }}) as flag,
@@ -134,6 +141,8 @@
             timezone('UTC', posted_at)::date as day,
             text,
             repost,
+            stratum,
+            cohort,
             nullif(regexp_extract(lower(language), '\p{L}+'), '') as language
         from parsed
         where rejection is null
@@ -178,14 +187,18 @@
                 when lower(trim(label)) in ('1', '1.0', '1,0', 'she', 'hon', 'true') then 1
                 when lower(trim(label)) in ('0', '0.0', '0,0', 'he', 'han', 'false') then 0
             end as label,
+            {{ category('topic') }} as topic,
+            try_cast(trim(control) as boolean) as control,
+            coalesce(trim(control), '') != '' as has_control,
             try_cast(replace(replace(score, ',', '.'), '−', '-') as double) as score
         from (select *, {{ written_time() }} as written from records)
     )
 
     select
-        * exclude (damage),
+        * exclude (damage, has_control),
         case
             when damage is not null then damage
+            when has_control and control is null then 'control is not true or false'
             when time is null then 'the time is missing or unreadable'
             when label is null then 'the label is not 1 (she) or 0 (he)'
             when score is null or not isfinite(score) then 'the score is not a number'

@@ -44,3 +44,15 @@
     from norms_sample
     order by text_id
 {%- endmacro %}
+
+
+{% macro validation_sample() -%}
+    select
+        sample.masked, sample.label, sample.fold, sample.draw, sample.paper_split,
+        not sample.event_year or sample.day_offset < 0 as before_event,
+        sample.day, sample.side, sample.day_offset, sample.has_twin, sample.weight, scored.evaluated, scored.topic, scored.score
+    from norms_sample as sample
+    join norms_scored as scored using (text_id)
+    where scored.scorer = 'robust'
+    order by text_id
+{%- endmacro %}

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gnorms.cli import scoring, simulation, studies
+from gnorms.cli import packs, scoring, simulation, studies
 from gnorms.errors import GnormsError, InputError
 
 app = typer.Typer(
@@ -13,7 +13,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (simulation.demo, studies.run, scoring.score, scoring.estimate, simulation.simulate):
+for command in (
+    simulation.demo,
+    studies.run,
+    studies.validate,
+    scoring.score,
+    scoring.estimate,
+    simulation.simulate,
+    packs.new_pack,
+    packs.check_pack,
+):
     app.command()(command)
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gnorms.errors import CheckError
+
 if TYPE_CHECKING:
     from gnorms.results import Results
 
@@ -18,5 +20,19 @@ def run(study: StudyArgument) -> None:
     show(api.run(study))
 
 
+def validate(
+    study: StudyArgument,
+    runs: Annotated[int, typer.Option(min=5, help="Shuffles, and runs at each planted size.")] = 40,
+) -> None:
+    """Try the method on your own corpus: shuffled labels, false dates and planted effects."""
+    from gnorms import api
+
+    validated = api.validate(study, runs)
+    print(*validated.lines, f"Report: {validated.report}", sep="\n")
+    if not validated.passed:
+        raise CheckError("The method failed a check on this corpus, so do not rely on its verdict.")
+
+
 def show(results: "Results") -> None:
-    print(f"Verdict: {results.verdict}\n{results.summary}\nReport: {results.report}")
+    lines = [f"Verdict: {results.verdict}", results.summary, results.content["adherence_summary"]]
+    print(*lines, f"Report: {results.report}", sep="\n")

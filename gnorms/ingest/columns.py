@@ -22,8 +22,11 @@ _OBVIOUS = {
     "referenced_tweets.retweeted.id",
     "language": "language lang tweet_language",
     "label": "label",
+    "topic": "topic",
+    "control": "control",
     "score": "score probability",
 }
+_OTHER_REMEDIES = {"stratum": "Correct `by`.", "cohort": "Correct `comparison.column`."}
 
 
 def _plain(name: str) -> str:
@@ -41,7 +44,11 @@ class Wanted:
     @classmethod
     def for_posts(cls, settings: Settings) -> "Wanted":
         remedy = 'Name the right one under [input]: columns = {{ {field} = "..." }}.'
-        return cls(settings.input.columns.model_dump(), ("text", "time"), remedy)
+        named = settings.input.columns.model_dump() | {
+            "stratum": settings.by,
+            "cohort": settings.comparison and settings.comparison.column,
+        }
+        return cls(named, ("text", "time"), remedy)
 
     @property
     def fields(self) -> list[str]:
@@ -55,7 +62,7 @@ class Wanted:
             if named in names:
                 found[field] = names.index(named)
                 continue
-            candidates = map(_plain, [named] if named else _OBVIOUS[field].split())
+            candidates = map(_plain, [named] if named else _OBVIOUS.get(field, "").split())
             position = next((plain.index(name) for name in candidates if name in plain), None)
             if position is not None:
                 found[field] = position
@@ -74,6 +81,6 @@ class Wanted:
             named = self.named[field]
             problem = f"no column `{named}`" if named else f"no obvious {field} column"
             shown = ", ".join(name[:40] for name in names[:30]) or "none"
-            remedy = self.remedy.format(field=field)
+            remedy = _OTHER_REMEDIES.get(field) or self.remedy.format(field=field)
             raise InputError(f"{path} has {problem}. Its columns are: {shown}. {remedy}")
         return self.match(names)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gnorms.errors import InputError
 from gnorms.files import file_hash, fingerprint, read_json, write_json
+from gnorms.ingest.columns import Wanted
 from gnorms.ingest.sources import files_matching, format_of, would_match
 from gnorms.store.stages import code_version
 from gnorms.store.study import Study, StudyFolder
@@ -49,9 +50,8 @@ def current_sources(study: Study) -> list[Source]:
     """What the manifest should list now. A file that has gone keeps its part."""
     folder, options = study.folder, study.settings.input
     stored = {source.path: source for source in stored_sources(folder)}
-    reader = fingerprint(
-        study.settings.timezone, options.model_dump(exclude={"paths", "max_rejected"})
-    )
+    columns = Wanted.for_posts(study.settings).named
+    reader = fingerprint(study.settings.timezone, columns, options.encoding, options.day_first)
     present: dict[str, Source] = {}
     gone: dict[str, Source] = {}
     for pattern in options.paths:
@@ -76,7 +76,7 @@ def current_sources(study: Study) -> list[Source]:
     for source in kept:
         if source.reader != reader:
             raise InputError(
-                f"{source.path} has gone, and was read with another `timezone` or [input]. "
+                f"{source.path} has gone, and was read with another `timezone` or other columns. "
                 "Put back the file or those settings, or change `paths` to leave it out."
             )
     return sorted([*present.values(), *kept], key=lambda source: source.path)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gnorms.errors import InputError
 from gnorms.files import DECOMPRESSORS
-from gnorms.store.study import Study
+from gnorms.store.study import OWN_NAMES, Study
 
 FORMATS = {
     ".csv": "delimited",
@@ -43,7 +43,7 @@ def files_matching(study: Study, pattern: str) -> list[Path]:
     else:
         base, wildcard = folder.root, str(Path(pattern.replace("\\", "/")).expanduser())
     matches = glob.glob(wildcard, root_dir=base, recursive=True)  # noqa: PTH207
-    own = (folder.out, folder.private, folder.root / "study.toml", folder.root / "quality.html")
+    own = [folder.root / name for name in OWN_NAMES]
     paths = sorted(Path(os.path.normpath(base / match)) for match in matches)
     return [path for path in paths if path.is_file() and not any(map(path.is_relative_to, own))]
 

@@ -25,8 +25,8 @@ def read_texts(file: Path, column: str | None) -> list[str]:
 
 
 def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFrame:
-    """`time` on the zone's clock, `author`, `label` and `score`."""
-    fields = dict.fromkeys(("time", "author", "label", "score"))
+    """`time` on the zone's clock, `label` and `score`, and any `author`, `topic` and `control`."""
+    fields = dict.fromkeys(("time", "author", "label", "score", "topic", "control"))
     wanted = Wanted(fields, ("time", "label", "score"), "Give the right one the heading `{field}`.")
     with sql.connect() as connection:
         stage_records(connection, file, wanted)
@@ -35,7 +35,7 @@ def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFra
         )
         records = connection.sql(sql.macro("given_scores", order)).df()
     _refuse_problems(file, records)
-    return records
+    return records.dropna(axis=1, how="all") if len(records) else records
 
 
 def _refuse_problems(file: Path, records: pd.DataFrame) -> None:

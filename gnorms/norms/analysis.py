@@ -10,9 +10,16 @@ from pydantic import TypeAdapter
 from gnorms.errors import UnsupportedError
 from gnorms.norms.paper import FittedColumn, fit_column
 from gnorms.norms.robust import STEP_TESTS, run_test
-from gnorms.norms.series import Layout, choose_layout
+from gnorms.norms.series import Layout, choose_layout, scored_by
 from gnorms.norms.specifications import COLUMNS
-from gnorms.norms.verdict import Evidence, Verdict, decide
+from gnorms.norms.verdict import (
+    AT_THE_EVENT,
+    DECIDING_TESTS,
+    Evidence,
+    Verdict,
+    decide,
+    decide_adherence,
+)
 from gnorms.norms.window import Window
 from gnorms.results import Estimate
 
@@ -21,6 +28,7 @@ from gnorms.results import Estimate
 class RobustAnalysis:
     layout: Layout
     verdict: Verdict
+    adherence: Verdict
     estimates: dict[str, Estimate]
     unsupported: dict[str, str]
 
@@ -58,18 +66,35 @@ class Analysis:
         return TypeAdapter(cls).validate_json(path.read_bytes())
 
 
-def analyse_robust(cells: pd.DataFrame, window: Window) -> RobustAnalysis:
-    """`cells` is the warehouse's `norms_periods`, or the same from a caller's scores."""
-    own = cells[cells["profile"] == "robust"]
-    layout = choose_layout(own, window)
+def analyse_robust(cells: pd.DataFrame, window: Window, has_group: bool = False) -> RobustAnalysis:
+    """`cells` has the form of the warehouse's `norms_periods`, for one stratum."""
+    layout = choose_layout(scored_by(cells), window, has_group)
+    estimates, unsupported = _run_tests(STEP_TESTS, cells, layout)
+    verdict = decide(estimates, Evidence.of(scored_by(cells), layout), layout)
+    evidence = Evidence.of(scored_by(cells, "adherence"), layout)
+    adherence = decide_adherence(estimates, evidence)
+    return RobustAnalysis(layout, verdict, adherence, estimates, unsupported)
+
+
+def verdict_for(cells: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:
+    """The verdict with no more work than it needs."""
+    estimates, _ = _run_tests(DECIDING_TESTS[:2], cells, layout)
+    evidence = Evidence.of(scored_by(cells), layout)
+    if decide(estimates, evidence, layout).name in AT_THE_EVENT:
+        estimates |= _run_tests(DECIDING_TESTS[2:], cells, layout)[0]
+    return decide(estimates, evidence, layout), estimates
+
+
+def _run_tests(
+    names: Collection[str], cells: pd.DataFrame, layout: Layout
+) -> tuple[dict[str, Estimate], dict[str, str]]:
     estimates, unsupported = {}, {}
-    for name in STEP_TESTS:
+    for name in names:
         try:
             estimates[name] = run_test(name, cells, layout)
         except UnsupportedError as error:
             unsupported[name] = str(error)
-    verdict = decide(estimates, Evidence.of(own, layout), layout)
-    return RobustAnalysis(layout, verdict, estimates, unsupported)
+    return estimates, unsupported
 
 
 def analyse_paper(

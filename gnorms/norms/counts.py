@@ -19,6 +19,7 @@ OUTCOMES = {
     "repost": "Repost",
     "empty_text": "Empty or deleted text",
     "other_language": "Another language",
+    "other_group": "In neither compared group",
     "outside_window": "Outside the window and its comparison",
     "no_pronoun": "Neither pronoun",
     "both_pronouns": "Both pronouns",
@@ -34,6 +35,8 @@ PERIODS = {
     "earlier_after": "Year earlier, after",
     "before": "Before",
     "after": "After",
+    "control_before": "Comparison, before",
+    "control_after": "Comparison, after",
     "outside": "Other dates",
 }
 
@@ -56,7 +59,13 @@ class Counts:
         totals = self.by_period().sum(axis=1)
         return {outcome: int(posts) for outcome, posts in totals.items() if outcome != "kept"}
 
-    def require_sample(self) -> None:
+    def require_sample(self, has_group: bool) -> None:
+        kept_in = set(self.flow.loc[self.flow["outcome"] == "kept", "period"])
+        if has_group and kept_in and not kept_in & {"control_before", "control_after"}:
+            raise InputError(
+                "The comparison group's sample is empty. Check that `comparison.control` in "
+                "study.toml is a value of its column, with posts inside the window."
+            )
         if not self.kept:
             reasons = "; ".join(
                 f"{OUTCOMES[why].lower()}: {n:,}" for why, n in self.dropped.items()

@@ -28,8 +28,9 @@ def event_effects(
 ) -> Findings:
     """Estimate an event's effects from held-out scores.
 
-    `scores` has `time`, `label` (1 for she), `score` and, for user effects, `author`. Days are
-    those of the times' own zone. `only` names the estimates wanted; the default is all.
+    `scores` has `time`, `label` (1 for she) and `score`. It may have `author`, `topic`, and
+    `control` (true in a group that the event did not reach). Days are those of the times' own
+    zone. `only` names the estimates wanted; the default is all.
     """
     names = _checked_ids(only)
     paper_names = [name for name in names if name in COLUMNS]
@@ -44,12 +45,12 @@ def event_effects(
         dates = Window(*connection.table("dates").fetchall()[0])
         dates.check()
         if len(paper_names) < len(names):
-            cells = connection.sql(sql.macro("period_cells", "scored", "days", ["profile"])).df()
-            robust = analyse_robust(cells, dates)
+            cells = connection.sql(sql.macro("period_cells", "placed")).df()
+            robust = analyse_robust(cells, dates, "control" in scores)
             verdict, summary = robust.verdict.name, robust.verdict.sentence
             estimates, unsupported = robust.estimates, robust.unsupported
         if paper_names:
-            query = sql.macro("panel_cells", "scored", "days", ["author"])
+            query = sql.macro("panel_cells", "treated", "days", ["author"])
             panel = connection.sql(query).df().assign(series="gender")
             paper = analyse_paper(panel, dates, paper_names)
             estimates, unsupported = estimates | paper.estimates, unsupported | paper.unsupported
@@ -109,10 +110,18 @@ def _checked_scores(scores: pd.DataFrame, by_author: bool) -> pa.Table:
     if not np.isfinite(score).all():
         raise InputError("`score` must be finite.")
     authors = pd.factorize(scores["author"])[0] if by_author else np.full(len(scores), -1)
+    topics = pd.factorize(scores["topic"])[0] if "topic" in scores else np.full(len(scores), -1)
+    control = scores.get("control")
+    if control is not None and not control.isin([0, 1]).all():
+        raise InputError("`control` must be true or false in every row.")
     table = pa.table(
         {
             "day": time.dt.tz_localize(None).to_numpy().astype("datetime64[D]"),
             "author": pa.array(authors, mask=authors < 0),
+            "topic": pa.array(topics, pa.int32(), mask=topics < 0),
+            "is_control": control.to_numpy(bool)
+            if control is not None
+            else np.zeros(len(scores), bool),
             "label": label.astype(np.int32),
             "score": score,
         }

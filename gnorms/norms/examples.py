@@ -9,10 +9,12 @@ from safetensors.numpy import load_file, save_file
 
 from gnorms.models.linear import Split
 from gnorms.models.sequences import Sequences
+from gnorms.models.topics import Topics, fit_topics
 from gnorms.norms.vocabulary import Vocabulary
 
 FOLDS = 5
 _VALIDATION_SLICES = 8
+_MOST_TOPICS = 20
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,8 @@ class Examples:
     paper_validation: np.ndarray
 
     @classmethod
-    def from_sample(cls, sample: pa.Table, column: str, vocabulary: Vocabulary) -> "Examples":
-        texts = vocabulary.encode(sample[column].combine_chunks())
+    def of(cls, texts: Sequences, sample: pa.Table) -> "Examples":
+        """`sample` has a row of `norms_sample` for each text."""
         split = sample["paper_split"].to_numpy()
         return cls(
             texts.ids,
@@ -53,10 +55,18 @@ class Examples:
         splits = []
         for fold in range(FOLDS):
             others, held_back = self.fold != fold, self.validation_slice == fold
+            if profile == "adherence":
+                others &= self.before_event
             splits.append(
                 Split(np.flatnonzero(others & ~held_back), np.flatnonzero(others & held_back))
             )
         return splits
+
+    def fit_topics(self, vocabulary: Vocabulary, weeks: float, seed: int) -> Topics:
+        """As many as leave a typical week about five posts of the rarer pronoun in each."""
+        rarer = min(self.labels.sum(), len(self.labels) - self.labels.sum())
+        count = int(np.clip(rarer / weeks / 5, 2, _MOST_TOPICS))
+        return fit_topics(self.texts, vocabulary.is_plain_word(), count, seed)
 
     def save(self, path: Path) -> None:
         save_file(vars(self), path)

@@ -7,7 +7,7 @@ from gnorms.files import file_hash, fingerprint
 from gnorms.ingest.manifest import Source
 from gnorms.store.stages import code_version, versions
 from gnorms.store.study import Study
-from gnorms.text.pack import Pack, find_pack
+from gnorms.text.pack import Pack, find_pack, numbered_lines
 
 _TOKENISER = ("dbt/macros/text.sql", "dbt/models/staging")
 _TRAINING = (
@@ -46,6 +46,7 @@ def stage_keys(study: Study, sources: list[Source]) -> dict[str, str]:
             sample_settings,
             settings.effort == "quick",
             [file_hash(file) for file in sorted(pack.iterdir()) if file.is_file()],
+            [line for _, line in numbered_lines(study.folder.masks)],
             [_named_file(study, "names", path) for path in settings.names],
             [_named_file(study, "surnames", path) for path in settings.surnames],
             code_version("dbt/models/marts/sample", "gnorms/text", "gnorms/warehouse/sources.py"),

@@ -47,12 +47,14 @@ def fit_column(column: Column, panel: pd.DataFrame, window: Window) -> FittedCol
     before = cells[cells["before"]]
     if before.empty or not cells["after"].any():
         raise UnsupportedError("No scored post falls on one side of the event.")
+    if outcome not in cells:
+        cells = _with_parts(cells, before)
     used = _daily_differences(cells, outcome) if column.rows.daily_difference else cells
     regression = regress(used, column.spec)
     return FittedColumn(
         column,
         regression,
-        mean_before=float(before[outcome].sum() / before["n"].sum()),
+        mean_before=float(before.get(outcome, before["follow_norms"]).sum() / before["n"].sum()),
         posts=regression.n,
         days=regression.groups.get("calendar_day") or used["calendar_day"].nunique(),
         users=regression.groups.get("user") or cells["user"].nunique(),
@@ -94,6 +96,18 @@ def _with_variables(cells: pd.DataFrame, rows: Rows, window: Window) -> pd.DataF
         she_count=cells["n"] * cells["label"],
         follow_norms_squares=cells["follow_norms"],
     )
+
+
+def _with_parts(cells: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
+    """Follow Norms as its class's accuracy before the event, plus the rest.
+
+    The first part moves only with the share of each class. Least squares is linear in the
+    outcome, so the two parts' estimates add up to the whole.
+    """
+    totals = before.groupby("label")[["follow_norms", "n"]].sum()
+    accuracy = (totals["follow_norms"] / totals["n"]).reindex([0, 1], fill_value=0).to_numpy()
+    from_share = cells["n"] * accuracy[cells["label"].to_numpy(int)]
+    return cells.assign(from_share=from_share, from_accuracy=cells["follow_norms"] - from_share)
 
 
 def _daily_differences(cells: pd.DataFrame, outcome: str) -> pd.DataFrame:

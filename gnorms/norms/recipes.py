@@ -15,7 +15,7 @@ _DROPOUTS = (0.0, 0.25, 0.5)
 
 @dataclass(frozen=True)
 class Recipe:
-    profile: str  # robust or paper
+    profile: str  # robust, adherence or paper
     family: str
     masked: bool = True
     series: str = "gender"
@@ -39,6 +39,7 @@ def recipes(effort: Effort, designs: Mapping[str, Design] = PAPER_DESIGNS) -> li
     """The search's `designs` serve the paper profile alone: robust's held-out posts chose them."""
     families = ["naive_bayes", "logistic", *_NETWORKS[effort]]
     planned = [Recipe("robust", family, design=PAPER_DESIGNS.get(family)) for family in families]
+    planned.append(Recipe("adherence", "logistic"))
     planned += [Recipe("paper", family, design=designs.get(family)) for family in families]
     if effort != "quick":
         planned += [

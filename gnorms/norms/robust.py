@@ -1,40 +1,59 @@
 """The robust profile's estimates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.series import Layout, build_series, periods_each_side
+from gnorms.norms.series import Layout, build_series, periods_each_side, scored_by, within_topics
 from gnorms.results import Estimate
-from gnorms.stats.cosine import cosine_count, cosine_step
+from gnorms.stats.cosine import Step, cosine_count, cosine_step, cosine_test
 from gnorms.stats.inference import t_estimate
 
 _FEWEST_PERIODS = 3
+_FEWEST_FOR_SLOPE = 8
 
 
 @dataclass(frozen=True)
 class StepTest:
-    measure: str
+    measure: str = "separation"
     trend: bool = False
     scorer: str = "robust"
     side: str | None = None  # one side's own step, in place of the difference
+    within_topics: bool = False
+    slope_before: bool = False  # the change in 30 days before the event, in place of a step
 
 
 STEP_TESTS = {
-    "robust.separation": StepTest("separation"),
-    "robust.separation_trend": StepTest("separation", trend=True),
+    "robust.separation": StepTest(),
+    "robust.separation_trend": StepTest(trend=True),
+    "robust.separation_within_topics": StepTest(within_topics=True),
+    # Drift lowers adherence too, so it is always estimated beside a trend.
+    "robust.adherence": StepTest(trend=True, scorer="adherence"),
+    "robust.adherence_within_topics": StepTest(trend=True, scorer="adherence", within_topics=True),
     "robust.level": StepTest("level"),
     "robust.share": StepTest("share"),
-    "robust.separation_event_side": StepTest("separation", side="event"),
-    "robust.separation_comparison_side": StepTest("separation", side="comparison"),
+    "robust.separation_event_side": StepTest(side="event"),
+    "robust.separation_comparison_side": StepTest(side="comparison"),
+    "robust.pre_trend": StepTest(slope_before=True),
+    "robust.length_filter": StepTest("share", scorer="right_length"),
 }
 
 
 def run_test(name: str, cells: pd.DataFrame, layout: Layout) -> Estimate:
     test = STEP_TESTS[name]
-    series = build_series(cells[cells["profile"] == test.scorer], layout, test.measure)
+    if not (cells["scorer"] == test.scorer).any():
+        raise UnsupportedError("It needs the posts themselves, and not only their scores.")
+    if test.within_topics:
+        # A day holds too few posts on each topic.
+        own, layout = (
+            within_topics(cells[cells["scorer"] == test.scorer]),
+            replace(layout, grain="week"),
+        )
+    else:
+        own = scored_by(cells, test.scorer)
+    series = build_series(own, layout, test.measure)
     if test.side:
         if layout.comparison == "none":
             raise UnsupportedError("There is no comparison, so robust.separation is the only step.")
@@ -42,26 +61,46 @@ def run_test(name: str, cells: pd.DataFrame, layout: Layout) -> Estimate:
         series = series.assign(
             value=series[side], weight=series[f"{side}_weight"], event=series[side]
         )
+    if test.slope_before:
+        series = series[series.index < 0]
+        return _as_estimate(name, _slope(series, layout), series)
     return step_estimate(name, series, layout, test.trend)
 
 
-def step_estimate(
-    name: str, series: pd.DataFrame, layout: Layout, trend: bool = False, at: int = 0
-) -> Estimate:
-    """The step in a series from position `at`, which is the event's unless it is a false date."""
-    if periods_each_side(series.set_axis(series.index - at)) < _FEWEST_PERIODS:
+def step_estimate(name: str, series: pd.DataFrame, layout: Layout, trend: bool = False) -> Estimate:
+    return _as_estimate(name, fit_step(series, layout, trend), series)
+
+
+def fit_step(series: pd.DataFrame, layout: Layout, trend: bool = False) -> Step:
+    if periods_each_side(series) < _FEWEST_PERIODS:
         raise UnsupportedError(f"Too few {layout.grain}s with posts on one side of the event.")
-    step = cosine_step(
+    return cosine_step(
         series["value"].to_numpy(float),
         series.index.to_numpy(int) - layout.first,
         series["weight"].to_numpy(float),
         periods=layout.periods,
-        event=at - layout.first,
+        event=-layout.first,
         cosines=cosine_count(layout.window.days),
         trend=trend,
     )
+
+
+def _slope(before: pd.DataFrame, layout: Layout) -> Step:
+    if len(before) < _FEWEST_FOR_SLOPE:
+        raise UnsupportedError(f"Too few {layout.grain}s with posts before the event.")
+    positions = before.index.to_numpy(int) - layout.first
+    return cosine_test(
+        before["value"].to_numpy(float),
+        [positions * layout.period_days / 30],
+        (positions + 0.5) / -layout.first,
+        before["weight"].to_numpy(float),
+        cosine_count(layout.window.days_before),
+    )
+
+
+def _as_estimate(name: str, step: Step, series: pd.DataFrame) -> Estimate:
     if not step.se > 1e-12:
         raise UnsupportedError("The series does not vary, so its error cannot be estimated.")
-    before = series[series.index < at]
+    before = series[series.index < 0]
     mean_before = np.average(before["event"], weights=before["event_weight"])
     return t_estimate(name, step.estimate, step.se, step.df, len(series), mean_before)

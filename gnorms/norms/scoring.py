@@ -7,25 +7,34 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from gnorms.models.topics import Topics
 from gnorms.norms.classifiers import Classifier
 from gnorms.norms.vocabulary import Vocabulary
 
-SCHEMA = pa.schema([("model", pa.string()), ("text_id", pa.int64()), ("score", pa.float64())])
+SCHEMA = pa.schema(
+    [
+        ("model", pa.string()),
+        ("text_id", pa.int64()),
+        ("score", pa.float64()),
+        ("topic", pa.int32()),
+    ]
+)
 
 
 def write_scores(
     classifiers: Sequence[Classifier],
+    topics: Topics,
     vocabulary: Vocabulary,
     sample: Iterable[pa.RecordBatch],
     path: Path,
 ) -> None:
     with pq.ParquetWriter(path, SCHEMA) as writer:
         for batch in sample:
-            writer.write_table(score_batch(classifiers, vocabulary, batch))
+            writer.write_table(_score_batch(classifiers, topics, vocabulary, batch))
 
 
-def score_batch(
-    classifiers: Sequence[Classifier], vocabulary: Vocabulary, batch: pa.RecordBatch
+def _score_batch(
+    classifiers: Sequence[Classifier], topics: Topics, vocabulary: Vocabulary, batch: pa.RecordBatch
 ) -> pa.Table:
     columns = {classifier.recipe.column for classifier in classifiers}
     texts = {column: vocabulary.encode(batch[column]) for column in columns}
@@ -33,6 +42,7 @@ def score_batch(
         batch[name].to_numpy(zero_copy_only=False) for name in ("series", "paper_split")
     )
     folds, text_ids = batch["fold"].to_numpy(), batch["text_id"].to_numpy()
+    topic = topics.assign(texts["masked"])
     tables = [SCHEMA.empty_table()]
     for classifier in classifiers:
         recipe = classifier.recipe
@@ -42,6 +52,8 @@ def score_batch(
         if len(rows := np.flatnonzero(wanted)):
             scores = classifier.held_out_scores(texts[recipe.column].take(rows), folds[rows])
             tables.append(
-                pa.table([pa.repeat(recipe.name, len(rows)), text_ids[rows], scores], SCHEMA)
+                pa.table(
+                    [pa.repeat(recipe.name, len(rows)), text_ids[rows], scores, topic[rows]], SCHEMA
+                )
             )
     return pa.concat_tables(tables)

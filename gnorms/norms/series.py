@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gnorms.errors import UnsupportedError
 from gnorms.norms.window import Window
 
 MIN_PERIODS = 8
@@ -83,3 +84,41 @@ def measured(cells: pd.DataFrame, measure: str) -> tuple[pd.Series, pd.Series]:
         cells["auc"] if measure == "separation" else (cells["score_she"] + cells["score_he"]) / 2
     )
     return values, 1 / she + 1 / he
+
+
+def scored_by(cells: pd.DataFrame, scorer: str = "robust") -> pd.DataFrame:
+    """One scorer's cells, over all topics."""
+    return cells[(cells["scorer"] == scorer) & cells["topic"].isna()]
+
+
+def within_topics(cells: pd.DataFrame) -> pd.DataFrame:
+    """Weekly cells whose AUC averages those within topics, at their weights before the event."""
+    rows = cells[cells["topic"].notna()].dropna(subset="auc")
+    if rows["topic"].nunique() < 2:
+        raise UnsupportedError("The posts are not divided into topics.")
+    rows = rows.assign(precision=1 / measured(rows, "separation")[1])
+    before = rows[(rows["side"] == "event") & (rows["position"] < 0)]
+    fixed = before.groupby("topic")["precision"].sum()
+    rows = rows[rows["topic"].isin(fixed.index)]
+    # Topics differ in AUC, so each is centred: then one that misses a week cannot move it.
+    totals = (
+        rows.assign(auc=rows["auc"] * rows["precision"])
+        .groupby("topic")[["auc", "precision"]]
+        .sum()
+    )
+    usual = totals["auc"] / totals["precision"]
+    weight = rows["topic"].map(fixed).astype(float)
+    sums = (
+        rows[["side", "grain", "position"]]
+        .assign(
+            weight=weight,
+            departure=weight * (rows["auc"] - rows["topic"].map(usual).astype(float)),
+            variance=weight**2 / rows["precision"],
+        )
+        .groupby(["side", "grain", "position"], as_index=False)
+        .sum()
+    )
+    # Equal classes of this size would give the same variance.
+    size = 2 * sums["weight"] ** 2 / sums["variance"]
+    auc = sums["departure"] / sums["weight"] + (usual * fixed / fixed.sum()).sum()
+    return sums.assign(auc=auc, n_she=size, n_he=size)

@@ -16,6 +16,7 @@ from gnorms.files import read_json, write_json
 from gnorms.models.device import best_device
 from gnorms.models.linear import LinearModel
 from gnorms.models.networks import Design, build_network
+from gnorms.models.topics import Topics
 from gnorms.norms.classifiers import Classifier, Member, Trial
 from gnorms.norms.recipes import Recipe
 from gnorms.norms.vocabulary import Vocabulary
@@ -26,6 +27,11 @@ class Catalogue:
     trials: list[Trial]  # the models that are kept
     selected: list[str]
     search: list[Trial]
+
+    def scorer(self, recipe: Recipe) -> str:
+        """`robust` names the series of the verdict's model. Its rivals go by their family."""
+        rival = recipe.profile == "robust" and recipe.name not in self.selected
+        return recipe.family if rival else recipe.profile
 
     def chosen(self, profile: str) -> Trial | None:
         """The profile's selected model of the gender series."""
@@ -53,6 +59,12 @@ class Shelf:
 
     def put_vectors(self, profile: str, table: np.ndarray) -> None:
         save_file({"table": table}, self.folder / f"vectors-{profile}.safetensors")
+
+    def topics(self) -> Topics:
+        return Topics(**load_file(self.folder / "topics.safetensors"))
+
+    def put_topics(self, topics: Topics) -> None:
+        save_file(vars(topics), self.folder / "topics.safetensors")
 
     def put(self, classifier: Classifier) -> None:
         arrays: dict[str, np.ndarray] = {}

@@ -107,8 +107,17 @@ _TABLE_B4 = [
         _curve(_AFTER + _BEFORE, _DAY_AND_USER),
     ),
 ]
+_PARTS = (("from_share", "From the share"), ("from_accuracy", "From accuracy"))
+_SPLIT = [
+    Column(f"paper.baseline_{part}", title, _YEARS, _baseline(part)) for part, title in _PARTS
+]
+_RAW_SPLIT = [
+    Column(f"paper.raw_{part}", title, _YEAR, Specification(part, ("1", "after"), clusters=_DAY))
+    for part, title in _PARTS
+]
 
 TABLES = {
+    "split": [_TABLE_6[1], *_SPLIT, _TABLE_6[0], *_RAW_SPLIT],
     "6": _TABLE_6,
     "7": _TABLE_7,
     "9": _TABLE_9,

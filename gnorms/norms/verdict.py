@@ -9,6 +9,8 @@ import pandas as pd
 from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side
 from gnorms.results import Estimate
 
+AT_THE_EVENT = ("weaker", "stronger")
+DECIDING_TESTS = ("robust.separation", "robust.separation_trend", "robust.separation_within_topics")
 _ONE_SIDED_Z = 1.645
 _COMPARED = {
     "earlier_year": "against the same dates a year earlier",
@@ -34,7 +36,8 @@ class Evidence:
     @classmethod
     def of(cls, cells: pd.DataFrame, layout: Layout) -> "Evidence":
         periods = periods_each_side(build_series(cells, layout, "separation"))
-        whole = cells[(cells["grain"] == "all") & cells["side"].isin(layout.sides)].dropna()
+        whole = cells[(cells["grain"] == "all") & cells["side"].isin(layout.sides)]
+        whole = whole.dropna(subset="auc")
         if whole.empty:
             return cls(periods, 0.5, False)
         # Under chance, an AUC has the variance of the Mann-Whitney statistic.
@@ -44,10 +47,7 @@ class Evidence:
 
 
 def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout) -> Verdict:
-    step, beside_trend = (
-        estimates.get("robust.separation"),
-        estimates.get("robust.separation_trend"),
-    )
+    step, beside_trend, within = map(estimates.get, DECIDING_TESTS)
     if evidence.periods < MIN_PERIODS:
         return _too_little(
             f"one side of the event has {evidence.periods} {layout.grain}s with posts about both "
@@ -73,16 +73,57 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
             f"Gendered language shows no clear change at the event: {moved}; the smallest change "
             f"that these data could reliably show is {step.smallest_detectable:.3f}.",
         )
-    if not (
-        beside_trend and beside_trend.significant and beside_trend.estimate * step.estimate > 0
-    ):
+    if not _confirms(beside_trend, step):
         return Verdict(
             "changed, but not clearly at the event",
             f"Gendered language changed, but not clearly at the event: {moved}, yet a steady "
             "trend could account for that.",
         )
+    if within and _is_due_to_topics(step, within):
+        return Verdict(
+            "topics changed",
+            f"The topics changed, and not clearly the norms: {moved}, but within topics it moved "
+            f"by only {within.estimate:+.3f}.",
+        )
     name = "weaker" if step.estimate < 0 else "stronger"
-    return Verdict(name, f"Gendered language grew {name} at the event: {moved}.")
+    unchecked = "" if within else " A change of topic could not be ruled out."
+    return Verdict(name, f"Gendered language grew {name} at the event: {moved}.{unchecked}")
+
+
+def decide_adherence(estimates: Mapping[str, Estimate], evidence: Evidence) -> Verdict:
+    """Whether the words that were gendered before the event still are."""
+    step, within = map(estimates.get, ("robust.adherence", "robust.adherence_within_topics"))
+    if step is None or evidence.periods < MIN_PERIODS or not evidence.above_chance:
+        return Verdict(
+            "too little data", "There is too little data to say whether the old norms still hold."
+        )
+    moved = (
+        f"{step.estimate:+.3f} AUC beside a trend (95% interval {step.low:+.3f} to "
+        f"{step.high:+.3f})"
+    )
+    if not step.significant:
+        return Verdict(
+            "no clear change",
+            f"Adherence to the norms from before the event shows no clear change: {moved}; the "
+            "smallest change that these data could reliably show is "
+            f"{step.smallest_detectable:.3f}.",
+        )
+    if within and _is_due_to_topics(step, within):
+        return Verdict(
+            "topics changed",
+            f"Adherence to the norms from before the event moved with the topics: {moved}, but "
+            f"only {within.estimate:+.3f} within topics.",
+        )
+    name = "fell" if step.estimate < 0 else "rose"
+    return Verdict(name, f"Adherence to the norms from before the event {name}: {moved}.")
+
+
+def _is_due_to_topics(step: Estimate, within: Estimate) -> bool:
+    return within.estimate / step.estimate < 0.5 and not _confirms(within, step)
+
+
+def _confirms(other: Estimate | None, step: Estimate) -> bool:
+    return bool(other and other.significant and other.estimate * step.estimate > 0)
 
 
 def _too_little(reason: str) -> Verdict:

@@ -30,7 +30,8 @@ class Window:
         if self.data_first_day is None or self.data_last_day is None:
             raise InputError(
                 "The sample is empty: no record is an original post with text in the study's "
-                "language. Check `language`, and the text, repost and language columns."
+                "language. Check `language`, any `comparison.treated`, and the text, repost and "
+                "language columns."
             )
         if not self.data_first_day < self.event <= self.data_last_day:
             raise InputError(

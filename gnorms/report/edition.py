@@ -10,11 +10,18 @@ import pandas as pd
 
 from gnorms.files import write_json
 from gnorms.models.device import best_device, describe
-from gnorms.norms.series import build_series
-from gnorms.report import corpus_tables, model_tables, summary_tables, word_tables
+from gnorms.report import (
+    corpus_tables,
+    diagnostic_plots,
+    diagnostic_tables,
+    model_tables,
+    plots,
+    summary_tables,
+    word_tables,
+)
+from gnorms.report.figure import Figure
 from gnorms.report.material import Material
 from gnorms.report.pages import report_page
-from gnorms.report.plots import figures
 from gnorms.report.regression_tables import TITLES, regression_table
 from gnorms.report.table import Content, Table
 from gnorms.results import FORMAT
@@ -25,6 +32,16 @@ _TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
     ("sample_flow", "What became of every record", summary_tables.sample_flow),
     ("event_hashtags", "Event hashtags and their correlates", summary_tables.event_hashtags),
     ("models", "Model quality", summary_tables.models),
+    ("by", "Results for each value of the chosen column", diagnostic_tables.by_stratum),
+    ("by_topic", "Changes by topic", diagnostic_tables.by_topic),
+    ("false_dates", "False event dates", diagnostic_tables.false_dates),
+    ("specifications", "Other reasonable specifications", diagnostic_tables.specifications),
+    (
+        "length_filter",
+        "Does the length filter keep the same share?",
+        diagnostic_tables.length_filter,
+    ),
+    ("leak_audit", "Words that give the pronoun away", diagnostic_tables.leak_audit),
     ("table_2", word_tables.EXAMPLES_TITLE, word_tables.examples_pointer),
     ("table_3", "Table 3. Sets and sample sizes", corpus_tables.sets),
     ("table_4", "Table 4. Models on the test set", model_tables.test_set_quality),
@@ -67,33 +84,34 @@ def write_edition(material: Material, out: Path) -> list[Table]:
         )
         for name, title in TITLES.items()
     ]
-    plots = figures(material)
+    figures = [
+        Figure.attempt(name, title, partial(draw, material))
+        for name, title, draw in (*plots.PLOTS, *diagnostic_plots.PLOTS)
+    ]
     for table in tables:
         table.write(out / "tables")
-    for plot in plots:
-        plot.write(out / "figures")
+    for figure in figures:
+        figure.write(out / "figures")
     _write_data(material, out / "data")
     write_json(out / "results.json", _results(material))
-    (out / "report.html").write_text(report_page(material, tables, plots), encoding="utf-8")
+    (out / "report.html").write_text(report_page(material, tables, figures), encoding="utf-8")
     return tables
 
 
 def _write_data(material: Material, folder: Path) -> None:
     folder.mkdir()
-    layout, cells = material.layout, material.aggregates["periods"]
-    series = pd.concat(
-        {
-            m: build_series(cells[cells["profile"] == "robust"], layout, m)
-            for m in ("separation", "level", "share")
-        },
-        names=["measure", "position"],
-    ).reset_index()
-    series["day"] = [
-        layout.window.day(position * layout.period_days) for position in series["position"]
-    ]
-    series.to_parquet(folder / "series.parquet")
-    for name in ("periods", "paper_days", "hashtag_volume", "turnover"):
+    named = {measure: material.series(measure) for measure in ("separation", "level", "share")}
+    named["adherence"] = material.series(scorer="adherence")
+    named |= {check: material.series("share", check) for check in ("new_words", "right_length")}
+    pd.concat(named, names=["measure", "position"]).reset_index().to_parquet(
+        folder / "series.parquet"
+    )
+    for name in ("periods", "paper_days", "hashtag_volume", "turnover", "event_study"):
         material.aggregates[name].to_parquet(folder / f"{name}.parquet")
+
+
+def _records(frame: pd.DataFrame) -> list[dict[str, object]]:
+    return json.loads(frame.to_json(orient="records", double_precision=15))
 
 
 def _results(material: Material) -> dict[str, object]:
@@ -103,14 +121,17 @@ def _results(material: Material) -> dict[str, object]:
         "study": "norms",
         "verdict": analysis.robust.verdict.name,
         "summary": analysis.robust.verdict.sentence,
+        "adherence": analysis.robust.adherence.name,
+        "adherence_summary": analysis.robust.adherence.sentence,
         "counts": {
             "read": int(counts.flow["posts"].sum()),
             "kept": counts.kept,
             "dropped": counts.dropped,
             "by_period": json.loads(counts.by_period().to_json()),
         },
-        "models": json.loads(material.models().to_json(orient="records", double_precision=15)),
+        "models": _records(material.models()),
         "estimates": [asdict(estimate) for estimate in analysis.estimates.values()],
+        "by": _records(material.aggregates["by_stratum"]),
         "unsupported": analysis.unsupported,
         "design": {
             "event": layout.window.event,

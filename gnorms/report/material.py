@@ -8,7 +8,7 @@ import pandas as pd
 from gnorms.ingest.manifest import Source
 from gnorms.norms.analysis import Analysis
 from gnorms.norms.counts import Counts
-from gnorms.norms.series import Layout
+from gnorms.norms.series import Layout, build_series, scored_by
 from gnorms.norms.shelf import Catalogue
 from gnorms.settings import Settings
 from gnorms.store.stages import StageRecord
@@ -17,6 +17,7 @@ from gnorms.store.stages import StageRecord
 AGGREGATES = (
     "periods", "model_quality", "gaps", "event_hashtags", "word_colours", "word_changes", "sets",
     "mask_counts", "pronoun_counts", "hashtag_volume", "turnover", "paper_days", "unit",
+    "side_checks", "topic_words", "strata",
 )  # fmt: skip
 
 
@@ -34,6 +35,15 @@ class Material:
     @property
     def layout(self) -> Layout:
         return self.analysis.robust.layout
+
+    def series(self, measure: str = "separation", scorer: str = "robust") -> pd.DataFrame:
+        """The whole corpus's series, with the day on which each period starts."""
+        cells = pd.concat([self.aggregates["periods"], self.aggregates["side_checks"]])
+        series = build_series(
+            scored_by(cells[cells["stratum"].isna()], scorer), self.layout, measure
+        )
+        window, days = self.layout.window, self.layout.period_days
+        return series.assign(day=[window.day(position * days) for position in series.index])
 
     def models(self) -> pd.DataFrame:
         """One row for each model, with how it did on validation data and on held-out posts."""

@@ -10,7 +10,7 @@ from gnorms.report.table import Table
 from gnorms.store.stages import StageRecord, versions
 
 _PAPER_ORDER = (
-    "table_2 table_3 table_4 table_5 figure_2 table_6 table_7 table_8 table_9 table_10 "
+    "table_2 table_3 table_4 table_5 figure_2 table_6 table_split table_7 table_8 table_9 table_10 "
     "table_10_newey_west table_A1 table_A3 table_A4 table_A5 table_A5_sizes table_B1 table_B2 "
     "table_B3 figure_B1 table_B4 table_B4_newey_west table_B5 table_B6 figure_B2"
 )
@@ -20,6 +20,7 @@ def report_page(material: Material, tables: Sequence[Table], figures: Sequence[F
     return render(
         "report.html",
         verdict=material.analysis.robust.verdict,
+        adherence=material.analysis.robust.adherence,
         window=material.layout.window,
         kept=material.counts.kept,
         settings=material.settings,
@@ -47,5 +48,12 @@ def summary_markdown(material: Material) -> str:
         f"| `{one.id}` | {one.estimate:+.4f} | {one.se:.4f} | {one.p:.3f} |"
         for one in material.analysis.estimates.values()
     ]
-    head = [f"# {verdict.name.capitalize()}", "", verdict.sentence, ""]
+    head = [
+        f"# {verdict.name.capitalize()}",
+        "",
+        verdict.sentence,
+        "",
+        material.analysis.robust.adherence.sentence,
+        "",
+    ]
     return "\n".join([*head, "| Id | Estimate | Error | p |", "| --- | --: | --: | --: |", *rows])

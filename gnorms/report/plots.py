@@ -1,50 +1,43 @@
 """The report's plots."""
 
-from functools import partial
-
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.series import build_series
-from gnorms.report.figure import COLOURS, Chart, Figure, colour, date_axis, dated, event_line
+from gnorms.report.figure import COLOURS, Chart, colour, date_axis, dated, event_line
 from gnorms.report.material import Material
 
-SIDE_NAMES = {"event": "Event year", "earlier_year": "A year earlier", "group": "Comparison group"}
+SIDE_NAMES = {
+    "event": "Reached by the event",
+    "earlier_year": "A year earlier",
+    "group": "Comparison group",
+}
 NO_PAPER_MODEL = "There were too few posts before the event to train the paper's model."
 
 
-def figures(material: Material) -> list[Figure]:
-    plots = [
-        ("separation", "Separation over time", _separation),
-        ("figure_2", "Figure 2. The event's hashtags", _hashtag_volume),
-        ("figure_B1", "Figure B1. Follow Norms over time", _follow_norms),
-        ("figure_B2", "Figure B2. Entry and exit rates", _turnover),
-    ]
-    return [Figure.attempt(name, title, partial(draw, material)) for name, title, draw in plots]
-
-
 def _separation(material: Material) -> tuple[Chart, str]:
-    layout, cells = material.layout, material.aggregates["periods"]
-    series = build_series(cells[cells["profile"] == "robust"], layout, "separation")
+    return sides_over_time(material, material.series(), "Separation (AUC)")
+
+
+def sides_over_time(material: Material, series: pd.DataFrame, title: str) -> tuple[Chart, str]:
+    layout = material.layout
     if series.empty:
         raise UnsupportedError("No period has posts about both genders.")
-    days = [layout.window.day(position * layout.period_days) for position in series.index]
     points = pd.concat(
-        series.assign(day=days, side=SIDE_NAMES[side], auc=series[side], after=series.index >= 0)
+        series.assign(side=SIDE_NAMES[side], y=series[side], after=series.index >= 0)
         for side in layout.sides
-    )[["day", "side", "auc", "weight", "after"]]
+    )[["day", "side", "y", "weight", "after"]]
     means = (
         points.groupby(["side", "after"])
-        .apply(lambda rows: np.average(rows["auc"], weights=rows["weight"]))
-        .rename("auc")
+        .apply(lambda rows: np.average(rows["y"], weights=rows["weight"]))
+        .rename("y")
         .reset_index()
     )
     window = layout.window
-    means["day"] = means["after"].map({True: window.event, False: min(days)})
+    means["day"] = means["after"].map({True: window.event, False: series["day"].min()})
     means["end"] = means["after"].map({True: window.last_day, False: window.event})
-    y = alt.Y("auc:Q", title="Separation (AUC)", scale=alt.Scale(zero=False))
+    y = alt.Y("y:Q", title=title, scale=alt.Scale(zero=False))
     sides = colour("side", [SIDE_NAMES[side] for side in layout.sides])
     size = alt.Size("weight:Q", legend=None, scale=alt.Scale(range=[6, 90]))
     dots = dated(points, "day").mark_circle(opacity=0.45).encode(date_axis(), y, sides, size)
@@ -136,3 +129,11 @@ def _with_gaps(material: Material, chart: Chart) -> Chart:
     gaps = dated(pd.DataFrame({"day": days, "end": days + pd.Timedelta(days=1)}), "day", "end")
     shading = gaps.mark_rect(color="#d5d9df").encode(date_axis(), x2="end:T")
     return shading + chart + event_line(window.event)
+
+
+PLOTS = [
+    ("separation", "Separation over time", _separation),
+    ("figure_2", "Figure 2. The event's hashtags", _hashtag_volume),
+    ("figure_B1", "Figure B1. Follow Norms over time", _follow_norms),
+    ("figure_B2", "Figure B2. Entry and exit rates", _turnover),
+]

@@ -11,6 +11,7 @@ from gnorms.report.table import Content
 from gnorms.stats.inference import p_value
 
 TITLES = {
+    "split": "The paper's estimates, split exactly into share and accuracy",
     "6": "Table 6. Results without user fixed effects",
     "7": "Table 7. Posts about women and about men",
     "9": "Table 9. Results with user fixed effects",
@@ -25,6 +26,8 @@ _OUTCOMES = {
     "follow_norms": "Follow Norms",
     "gendered_language": "Gendered Language",
     "she_count": "She Count",
+    "from_share": "Follow Norms",
+    "from_accuracy": "Follow Norms",
 }
 _TERMS = {
     "1": "Constant",

@@ -19,8 +19,10 @@ FEWEST_AUTHORS = 10
 _HEADLINES = {
     "robust.separation": "Separation",
     "robust.separation_trend": "Separation, beside a trend",
+    "robust.separation_within_topics": "Separation, within topics",
     "robust.separation_event_side": "Separation, event side alone",
     "robust.separation_comparison_side": "Separation, comparison alone",
+    "robust.adherence": "Adherence, beside a trend",
     "robust.level": "Level: everyone described as women are",
     "robust.share": "Share of posts about women",
     "paper.baseline": "The paper's baseline: Follow Norms",

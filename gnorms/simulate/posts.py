@@ -100,7 +100,7 @@ def _texts(
     )
     female = (rng.random(tokens) < expit(truth.lean + truth.gap * (2 * she - 1))[post]).astype(int)
     place = rng.integers(words.gendered.shape[1], size=tokens)
-    replaced = place < round(truth.replaced_share * words.gendered.shape[1])
+    replaced = place + rng.random(tokens) < truth.replaced_share * words.gendered.shape[1]
     gendered = np.where(replaced, words.successors[female, place], words.gendered[female, place])
     is_gendered = rng.random(tokens) < GENDERED_SHARE
     ids = np.where(is_gendered, gendered, ids)

@@ -4,6 +4,7 @@ The variance comes from the residuals' slowest cosines alone, so it allows for a
 Its scale and degrees of freedom are exact for the design at hand when errors are independent.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ class Step:
     estimate: float
     se: float
     df: float
+    long_run_variance: float  # of a period with weight 1
 
 
 def cosine_count(days: int) -> int:
@@ -34,16 +36,27 @@ def cosine_step(
 
     `positions` lie in 0 to `periods` - 1, and skip missing periods.
     """
-    columns = [np.ones(len(values)), positions >= event] + ([positions / periods] if trend else [])
+    regressors = [positions >= event, *([positions / periods] if trend else [])]
+    return cosine_test(values, regressors, (positions + 0.5) / periods, weights, cosines)
+
+
+def cosine_test(
+    values: np.ndarray,
+    regressors: Sequence[np.ndarray],
+    phase: np.ndarray,
+    weights: np.ndarray,
+    cosines: int,
+) -> Step:
+    """The first regressor's coefficient. `phase` places each period's middle in 0 to 1."""
     root = np.sqrt(weights)
-    design, scaled = np.column_stack(columns) * root[:, None], values * root
-    solver = np.linalg.pinv(design)
-    step = solver[1]
-    frequencies = np.arange(1, cosines + 1)[:, None]
-    waves = np.sqrt(2) * np.cos(np.pi * frequencies * (positions + 0.5) / periods) * step
+    design = np.column_stack([np.ones(len(values)), *regressors]) * root[:, None]
+    scaled, solver = values * root, np.linalg.pinv(design)
+    contrast = solver[1]
+    waves = np.sqrt(2) * np.cos(np.pi * np.arange(1, cosines + 1)[:, None] * phase) * contrast
     residual_waves = waves - waves @ design @ solver
     gram = residual_waves @ residual_waves.T
-    variance = np.sum((residual_waves @ scaled) ** 2) * (step @ step) / np.trace(gram)
+    long_run = float(np.sum((residual_waves @ scaled) ** 2) / np.trace(gram))
+    se = float(np.sqrt(long_run * (contrast @ contrast)))
     return Step(
-        float(step @ scaled), float(np.sqrt(variance)), float(np.trace(gram) ** 2 / np.sum(gram**2))
+        float(contrast @ scaled), se, float(np.trace(gram) ** 2 / np.sum(gram**2)), long_run
     )

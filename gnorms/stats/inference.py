@@ -32,3 +32,18 @@ def t_estimate(
         smallest_detectable=float(margin + special.stdtrit(df, _POWER) * se),
         mean_before=float(mean_before),
     )
+
+
+def rate_interval(hits: int, runs: int) -> tuple[float, float]:
+    """Clopper and Pearson's exact 95% interval."""
+    low = special.betaincinv(hits, runs - hits + 1, SIGNIFICANCE / 2) if hits else 0.0
+    high = special.betaincinv(hits + 1, runs - hits, 1 - SIGNIFICANCE / 2) if hits < runs else 1.0
+    return float(low), float(high)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """p-values adjusted for their number. Missing ones stay missing."""
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted

@@ -14,6 +14,7 @@ from gnorms.files import read_json, replacing, write_json
 from gnorms.settings import Settings
 
 FORMAT = 1
+OWN_NAMES = ("study.toml", "masks.txt", "quality.html", "out", "private", "validation")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class StudyFolder:
     @property
     def private(self) -> Path:
         return self.root / "private"
+
+    @property
+    def masks(self) -> Path:
+        return self.root / "masks.txt"
 
     @property
     def store(self) -> Path:

@@ -80,7 +80,7 @@ def find_pack(language: str, study: StudyFolder) -> Path:
     return folder
 
 
-def _numbered_lines(path: Path) -> list[tuple[int, str]]:
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
     if not path.exists():
         return []
     with open_text(path) as stream:
@@ -89,12 +89,12 @@ def _numbered_lines(path: Path) -> list[tuple[int, str]]:
 
 
 def _read_words(path: Path) -> list[str]:
-    return [word for _, line in _numbered_lines(path) for word in line.split()]
+    return [word for _, line in numbered_lines(path) for word in line.split()]
 
 
 def _read_pairs(path: Path) -> list[tuple[list[str], list[str]]]:
     pairs = []
-    for number, line in _numbered_lines(path):
+    for number, line in numbered_lines(path):
         sides = [side.split() for side in line.split("/")]
         if len(sides) != 2 or not all(sides):
             raise InputError(f"{path}, line {number}: write a pair as `mum mom / dad`.")

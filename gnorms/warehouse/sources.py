@@ -69,6 +69,8 @@ def load_settings(
         "object_pronouns": (list(grammar.object_pronouns or ()), _TEXTS),
         "event_hashtags": (hashtags, _TEXTS),
         "declared_gaps": (sorted(gaps), pa.list_(pa.date32())),
+        "treated": (settings.comparison and settings.comparison.treated, _TEXTS),
+        "control": (settings.comparison and settings.comparison.control, _TEXTS),
         "detect_gaps": (settings.detect_gaps, pa.bool_()),
     }
     row = pa.table({name: pa.array([value], kind) for name, (value, kind) in values.items()})
@@ -82,6 +84,7 @@ def load_scores(folder: StudyFolder, catalogue: Catalogue, scores: Path) -> None
         {
             "model": trial.recipe.name,
             "profile": trial.recipe.profile,
+            "scorer": catalogue.scorer(trial.recipe),
             "series": trial.recipe.series,
             "selected": trial.recipe.name in catalogue.selected,
             "threshold": trial.thresholds.accuracy,

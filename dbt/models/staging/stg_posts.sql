@@ -33,6 +33,8 @@ tokenised as (
         posted_at,
         day,
         repost,
+        stratum,
+        cohort,
         case when language not in ('und', 'unknown', 'undefined', 'na', 'nan', 'none', 'null') then language end
             as language,
         nullif(array_to_string({{ tokens('words') }}, ' '), '') as tokens,

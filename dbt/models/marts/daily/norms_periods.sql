@@ -1,8 +1,18 @@
 with scored as (
-    select profile, day, label, weight, score
+    select scorer, stratum, side, day_offset, has_twin, label, weight, score,
+        case when scorer in ('robust', 'adherence') then topic end as topic
     from {{ ref('norms_scored') }}
-    where evaluated and selected and profile != 'paper'
+    where evaluated and profile != 'paper'
+),
+
+strata as (
+    select stratum from {{ ref('norms_strata') }} where published
+),
+
+placed as (
+    select * replace (null::varchar as stratum) from scored
+    union all
+    select scored.* from scored semi join strata using (stratum) where scorer = 'robust'
 )
 
-select profile, side, grain, position, n_she, n_he, auc, score_she, score_he
-from ({{ period_cells('scored', ref('norms_days'), ['profile']) }})
+select * from ({{ period_cells('placed') }})

@@ -15,6 +15,7 @@ sample as (
 select
     model,
     models.profile,
+    models.scorer,
     models.selected,
     models.threshold,
     models.balanced_threshold,
@@ -22,11 +23,16 @@ select
     sample.series,
     sample.author_key,
     sample.day,
+    sample.day_offset,
+    sample.has_twin,
+    sample.side,
+    sample.stratum,
     sample.label,
     sample.weight,
     sample.paper_split,
     sample.left_out is null as evaluated,
-    scores.score
+    scores.score,
+    scores.topic
 from scores
 join models using (model)
 join sample using (text_id)

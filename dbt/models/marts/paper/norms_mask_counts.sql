@@ -6,6 +6,7 @@ with masks as (
             when '<pronoun>' then 'other pronouns'
             when '<firstname>' then 'first names'
             when '<familyname>' then 'surnames'
+            when '<masked>' then 'accepted in masks.txt'
             else 'pairs'
         end as kind
     from {{ source('study', 'raw_masks') }}

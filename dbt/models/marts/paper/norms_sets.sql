@@ -1,5 +1,6 @@
 with candidates as (
-    select * from {{ ref('norms_candidates') }} where drop_reason is distinct from 'both_pronouns'
+    select * from {{ ref('norms_candidates') }}
+    where drop_reason is distinct from 'both_pronouns' and not is_control
 ),
 
 found as (

@@ -1,7 +1,7 @@
 with texts as (
     select author_key, day
     from {{ ref('norms_sample') }}
-    where series = 'gender' and event_year and left_out is null and author_key is not null
+    where series = 'gender' and side = 'event' and left_out is null and author_key is not null
 ),
 
 authors as (

@@ -11,7 +11,7 @@ later_copies as (
     from posts
     semi join sent_twice using (post_key)
     qualify row_number() over (
-        partition by post_key order by tokens is null, content_hash, repost, language, part, place
+        partition by post_key order by tokens is null, content_hash, repost, language, cohort, stratum, part, place
     ) > 1
 )
 

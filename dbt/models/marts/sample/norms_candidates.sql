@@ -30,7 +30,8 @@ labelled as (
     from texts
     cross join forms
     cross join settings
-    where list_has_any(words, first_form) or list_has_any(words, second_form)
+    where (list_has_any(words, first_form) or list_has_any(words, second_form))
+        and (forms.series = 'gender' or not is_control)
 ),
 
 first_copies as (
@@ -43,14 +44,14 @@ first_copies as (
 ),
 
 gender_size as (
-    select count(*) as texts from first_copies where series = 'gender' and excluded is null
+    select count(*) as texts from first_copies where series = 'gender' and excluded is null and not is_control
 ),
 
 -- The placebo is cut to the same size, so that its model is as well trained.
 subsampled as (
     select
         first_copies.*,
-        coalesce(excluded, case when row_number() over (
+        coalesce(excluded, case when series = 'placebo' and row_number() over (
             partition by series, excluded order by {{ draw('placebo') }}, sentence
         ) > gender_size.texts then 'not_drawn' end) as drop_reason
     from first_copies
@@ -58,25 +59,13 @@ subsampled as (
     cross join settings
 ),
 
--- With no earlier year, the first half of the time before the event stands in for it.
 split as (
-    select
-        subsampled.*,
-        case
-            when has_earlier_year and day >= first_day then 'evaluation'
-            when has_earlier_year and draw < 0.64 then 'train'
-            when has_earlier_year and draw < 0.8 then 'validation'
-            when has_earlier_year then 'test'
-            when day >= event then 'evaluation'
-            when day - first_day >= (event - first_day) / 2 then 'test'
-            when draw < 0.8 then 'train'
-            else 'validation'
-        end as paper_split
+    select subsampled.*, case when is_control then 'none' else {{ paper_split() }} end as paper_split
     from subsampled
     cross join {{ ref('norms_window') }}
 )
 
 select
     series, part, place, sentence, author_key, content_hash, posted_at, day, hashtags,
-    tokens, wording, label, draw, paper_split, drop_reason
+    stratum, is_control, tokens, wording, label, draw, paper_split, drop_reason
 from split

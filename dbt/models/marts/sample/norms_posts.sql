@@ -16,30 +16,45 @@ settings as (
     select * from {{ source('study', 'raw_settings') }}
 ),
 
+grouped as (
+    select
+        posts.*,
+        language is null or list_contains(languages, language) as in_language,
+        coalesce(list_contains(settings.control, cohort), false) as is_control,
+        settings.treated is null or coalesce(list_contains(settings.treated, cohort), false) as is_treated
+    from posts
+    cross join settings
+),
+
 placed as (
     select
-        posts.part,
-        posts.place,
-        posts.author_key,
-        posts.content_hash,
-        posts.tie_break,
-        posts.posted_at,
-        posts.day,
-        posts.tokens,
-        posts.hashtags,
-        coalesce(days.period, 'outside') as period,
+        grouped.part,
+        grouped.place,
+        grouped.author_key,
+        grouped.content_hash,
+        grouped.tie_break,
+        grouped.posted_at,
+        grouped.day,
+        grouped.tokens,
+        grouped.hashtags,
+        grouped.stratum,
+        grouped.is_control,
+        case
+            when days.day is null or (is_control and not days.event_year) then 'outside'
+            when is_control then 'control_' || days.period
+            else days.period
+        end as period,
         case
             when duplicates.place is not null then 'duplicate'
-            when posts.repost then 'repost'
-            when posts.tokens is null then 'empty_text'
-            when posts.language is not null and not list_contains(settings.languages, posts.language)
-                then 'other_language'
-            when days.day is null then 'outside_window'
+            when grouped.repost then 'repost'
+            when grouped.tokens is null then 'empty_text'
+            when not in_language then 'other_language'
+            when not (is_treated or is_control) then 'other_group'
+            when days.day is null or (is_control and not days.event_year) then 'outside_window'
         end as drop_reason
-    from posts
+    from grouped
     left join duplicates using (part, place)
     left join days using (day)
-    cross join settings
 )
 
 select * from placed

@@ -29,13 +29,15 @@ sample as (
         day,
         days.day_offset,
         days.event_year,
+        days.has_twin,
+        {{ side() }} as side,
+        candidates.stratum,
         candidates.label,
         blanked.blanked,
         blanked.masked,
         1 / count(*) over (partition by series, part, place) as weight,
         candidates.draw,
-        -- Weeks count from the event, so one model scores a whole week, in both years.
-        ((floor(days.day_offset / 7)::integer % 5 + 5) % 5)::integer as fold,
+        {{ fold('days.day_offset') }} as fold,
         candidates.paper_split,
         case
             when list_has_any(candidates.hashtags, event_hashtags.listed) then 'event_hashtag'

@@ -54,6 +54,8 @@ select
     posts.posted_at,
     posts.day,
     posts.hashtags,
+    posts.stratum,
+    posts.is_control,
     units.tokens
 from units
 join posts using (part, place)

@@ -1,0 +1,127 @@
+"""How often each profile finds what is not there, and misses what is.
+
+    python -m benchmarks.calibration [scores] [models] [real] [--study FOLDER]
+
+Each run is appended to a file as it ends, so a stopped benchmark goes on from where it was.
+"""
+
+import argparse
+import json
+import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pandas as pd
+
+from gnorms.norms.verdict import AT_THE_EVENT
+from gnorms.stats.inference import rate_interval
+
+NULLS = ["null", "composition", "shift", "drift", "leak", "trend", "topic"]
+FALSE_LIMIT, POWER_TARGET, FALSE_DATE_LIMIT = 0.075, 0.8, 0.1
+
+
+def planned(options: argparse.Namespace) -> list[list]:
+    jobs = []
+    if "scores" in options.parts:
+        settings = [(period, rho) for period in ("daily", "weekly") for rho in (0, 0.5, 0.8, 0.9)]
+        jobs += [["null_scores", *setting, seed] for seed in range(500) for setting in settings]
+    if "models" in options.parts:
+        names = options.scenarios or [*NULLS, "effect", "swap"]
+        jobs += [["trained", name, seed] for seed in range(options.runs) for name in names]
+    if "real" in options.parts and options.study:
+        jobs += [["shuffled", str(options.study), seed] for seed in range(100)]
+    return jobs
+
+
+def run(job: list) -> dict:
+    from benchmarks import calibration_runs
+
+    return {"job": job, **getattr(calibration_runs, job[0])(*job[1:])}
+
+
+def rate(hits: pd.Series, limit: float | None = None, target: float | None = None) -> str:
+    """A rate misses only when its whole 95% interval is on the wrong side."""
+    low, high = rate_interval(int(hits.sum()), len(hits))
+    missed = (limit is not None and low > limit) or (target is not None and high < target)
+    return f"{hits.mean():.1%} ({low:.0%}–{high:.0%})".replace("%–", "–") + (" ✗" if missed else "")
+
+
+def table_row(name: str, runs: pd.DataFrame, limit: float = FALSE_LIMIT) -> str:
+    at_event, paper = runs["verdict"].isin(AT_THE_EVENT), runs["paper_p"] < 0.05
+    real_change = name in ("`effect`", "`swap`")
+    verdict = rate(at_event, None if real_change else limit)
+    if name == "`effect`":
+        verdict = rate(runs["verdict"] == "weaker", target=POWER_TARGET)
+    adherence = ""
+    if "adherence" in runs and runs["adherence"].notna().all():
+        moved = runs["adherence"].isin(["fell"] if real_change else ["fell", "rose"])
+        adherence = rate(
+            moved, limit if name == "`drift`" else None, POWER_TARGET if name == "`swap`" else None
+        )
+    cells = [
+        name,
+        len(runs),
+        verdict,
+        f"{(runs['step_p'] < 0.05).mean():.0%}",
+        adherence,
+        rate(paper, None if real_change else limit),
+    ]
+    return "| " + " | ".join(map(str, cells)) + " |"
+
+
+def name_of(job: list) -> str:
+    if job[0] == "null_scores":
+        return f"Scores, {job[1]}, autocorrelation {job[2]}"
+    return f"`{job[1]}`" if job[0] == "trained" else "Real posts, shuffled"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["scores", "models", "real"])
+    parser.add_argument("--study", type=Path, help="a finished study of real posts")
+    parser.add_argument(
+        "--runs", type=int, default=40, help="for each scenario with trained models"
+    )
+    parser.add_argument("--scenarios", nargs="+")
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument(
+        "--results", type=Path, default=Path("benchmarks/results/calibration.jsonl")
+    )
+    options = parser.parse_args()
+
+    options.results.parent.mkdir(parents=True, exist_ok=True)
+    options.results.touch()
+    lines = [line for line in options.results.read_text().splitlines() if line.endswith("}")]
+    done = [json.loads(line) for line in lines]
+    finished = {tuple(result["job"]) for result in done}
+    waiting = [job for job in planned(options) if tuple(job) not in finished]
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with (
+        ProcessPoolExecutor(options.workers, get_context("spawn")) as pool,
+        options.results.open("a") as file,
+    ):
+        file.write("\n")  # ends a line that a stop cut short
+        for result in pool.map(run, waiting):
+            done.append(result)
+            print(json.dumps(result), file=file, flush=True)
+
+    print("| Truth | Runs | Robust verdict | Its plain step | Adherence | Paper's baseline |")
+    print("| --- | --: | --- | --: | --- | --- |")
+    results = pd.DataFrame(done)
+    for name, runs in results.groupby(results["job"].map(name_of), sort=False):
+        print(table_row(name, runs))
+    if "real" in options.parts and options.study:
+        from benchmarks.calibration_runs import false_dates
+
+        print(
+            table_row(
+                "Real posts, false dates",
+                pd.DataFrame(false_dates(str(options.study))),
+                FALSE_DATE_LIMIT,
+            )
+        )
+
+
+if __name__ == "__main__":
+    main()

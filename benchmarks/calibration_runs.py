@@ -1,0 +1,193 @@
+"""One run of each kind in the calibration benchmark. Each returns what both profiles concluded."""
+
+from dataclasses import replace
+from functools import cache
+
+import filelock
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import signal
+from scipy.special import expit
+
+import gnorms
+from gnorms import sql
+from gnorms.models.sequences import Sequences
+from gnorms.norms.analysis import Analysis, analyse_robust, verdict_for
+from gnorms.norms.classifiers import fit_classifier, validate
+from gnorms.norms.examples import Examples
+from gnorms.norms.recipes import Recipe
+from gnorms.norms.refitting import cells_of, refit_and_score
+from gnorms.norms.shelf import Shelf
+from gnorms.norms.vocabulary import Vocabulary
+from gnorms.norms.window import Window
+from gnorms.simulate.posts import Corpus, Words, simulate_posts
+from gnorms.simulate.scenarios import EVENT, FIRST_DAY, LAST_DAY, SCENARIOS, WINDOW
+from gnorms.store.study import StudyFolder
+from gnorms.text.lexicon import Lexicon
+from gnorms.text.masks import build_masks
+from gnorms.text.pack import BUILT_IN, Pack
+from gnorms.warehouse import connection
+
+DATES = Window(EVENT, *WINDOW, True, FIRST_DAY, LAST_DAY)
+POSTS_PER_DAY = {"daily": 60, "weekly": 12}
+
+
+def null_scores(period: str, autocorrelation: float, seed: int) -> dict:
+    """Scores whose true separation wanders from day to day, with no change at the event."""
+    rng = np.random.default_rng([seed, POSTS_PER_DAY[period], round(100 * autocorrelation)])
+    days = pd.date_range(FIRST_DAY, LAST_DAY)
+
+    def wander(persistence: float) -> np.ndarray:
+        shocks = rng.normal(size=len(days) + 200) * np.sqrt(1 - persistence**2)
+        return signal.lfilter([1], [1, -persistence], shocks)[200:]
+
+    # A tenth of the days are lost, in runs, and volume swings by a factor of two.
+    present = wander(0.6) > -1.28
+    volume = rng.poisson(POSTS_PER_DAY[period] * np.exp(0.6 * wander(0.8)) * present)
+    gap = np.repeat(1 + 0.4 * wander(autocorrelation), volume)
+    label = (rng.random(len(gap)) < 0.24).astype(int)
+    score = expit((label - 0.5) * gap + rng.normal(size=len(gap)) - 1)
+    table = pd.DataFrame({"time": days.repeat(volume), "label": label, "score": score})
+    found = gnorms.event_effects(table, EVENT, WINDOW, only=["robust.separation", "paper.baseline"])
+    step = found["robust.separation"]
+    return {
+        "verdict": found.verdict,
+        "step": step.estimate,
+        "step_p": step.p,
+        "periods": step.n,
+        "paper": found["paper.baseline"].estimate,
+        "paper_p": found["paper.baseline"].p,
+    }
+
+
+def trained(scenario: str, seed: int) -> dict:
+    """A simulated corpus of 500 posts a day, through the models of quick effort."""
+    # Each scenario has seeds of its own, so that the rows of the table are independent.
+    corpus = Corpus(SCENARIOS[scenario], seed=1000 * seed + list(SCENARIOS).index(scenario))
+    texts, examples, vocabulary = _sample(
+        pa.concat_tables(t for _, t in simulate_posts(corpus)), seed
+    )
+    topics = examples.fit_topics(vocabulary, weeks=104, seed=0)
+    scores = {profile: refit_and_score(examples, profile) for profile in ("robust", "adherence")}
+    analysis = analyse_robust(
+        cells_of(texts.assign(topic=topics.assign(examples.texts)), scores), DATES
+    )
+    step = analysis.estimates["robust.separation"]
+    return {
+        "verdict": analysis.verdict.name,
+        "adherence": analysis.adherence.name,
+        "step": step.estimate,
+        "step_p": step.p,
+        "estimates": {name: [one.estimate, one.p] for name, one in analysis.estimates.items()},
+        **_paper(texts, examples, DATES),
+    }
+
+
+def shuffled(study: str, seed: int) -> dict:
+    """A finished study's posts, with the pronouns dealt at random and the models refitted."""
+    texts, examples, layout = _study(study)
+    examples = replace(examples, labels=np.random.default_rng(seed).permutation(examples.labels))
+    texts, kept = texts.assign(label=examples.labels), texts["evaluated"].to_numpy()
+    cells = cells_of(texts[kept], {"robust": refit_and_score(examples)[kept]})
+    verdict, estimates = verdict_for(cells, layout)
+    step = estimates["robust.separation"]
+    return {
+        "verdict": verdict.name,
+        "step": step.estimate,
+        "step_p": step.p,
+        **_paper(texts, examples, layout.window),
+    }
+
+
+def false_dates(study: str) -> list[dict]:
+    """The study's own false dates, beside the paper's baseline at each."""
+    folder, (_, _, layout) = StudyFolder.at(study), _study(study)
+    window = layout.window
+    scored = connection.read_model(folder, "norms_paper_texts").rename(columns={"day": "time"})
+    scored["score"] = scored["predicted"]
+    rows = []
+    for row in (
+        pd.read_csv(folder.out / "tables" / "false_dates.csv").query("not is_event").itertuples()
+    ):
+        dates = (window.first_day, window.last_day)
+        paper = gnorms.event_effects(scored, row.day, dates, only="paper.baseline")[
+            "paper.baseline"
+        ]
+        rows.append(
+            {
+                "verdict": row.verdict,
+                "step": row.estimate,
+                "step_p": row.p,
+                "paper": paper.estimate,
+                "paper_p": paper.p,
+            }
+        )
+    return rows
+
+
+def _paper(texts: pd.DataFrame, examples: Examples, window: Window) -> dict:
+    model = fit_classifier(Recipe("paper", "naive_bayes"), examples, None, width=0, seed=0)
+    table = texts.rename(columns={"day": "time"})[["time", "label"]]
+    table["score"] = model.held_out_scores(examples.texts, examples.fold)
+    table = table[texts["paper_split"].isin(["test", "evaluation"]) & texts["evaluated"]]
+    threshold = validate(model, examples).thresholds.accuracy
+    found = gnorms.event_effects(
+        table, window.event, (window.first_day, window.last_day), threshold, "paper.baseline"
+    )
+    if not found.estimates:
+        return {"paper": 0.0, "paper_p": 1.0}
+    return {"paper": found["paper.baseline"].estimate, "paper_p": found["paper.baseline"].p}
+
+
+@cache
+def _masked_words() -> tuple[Vocabulary, Vocabulary, np.ndarray]:
+    """Simulated posts are already tokens, so masking each word once masks them all."""
+    pack = Pack.read(BUILT_IN / "en")
+    written = Vocabulary.of(Words("en").spellings.to_pylist())
+    masked = (
+        Lexicon.of(pack, build_masks(pack), False)
+        .apply(written.words[2:])["masked"]
+        .combine_chunks()
+    )
+    vocabulary = Vocabulary.of(masked.to_pylist())
+    return written, vocabulary, np.concatenate([[0, 1], vocabulary.ids(masked)]).astype(np.int32)
+
+
+def _sample(posts: pa.Table, seed: int) -> tuple[pd.DataFrame, Examples, Vocabulary]:
+    written, vocabulary, to_masked = _masked_words()
+    words = written.encode(posts["text"].combine_chunks())
+    label = np.logical_or.reduceat(words.ids == written.words.index("she"), words.offsets[:-1])
+    draw = np.random.default_rng(seed).random(len(posts))
+    given = pa.table(
+        {
+            "day": posts["time"].cast(pa.date32()),
+            "label": label.astype(np.int32),
+            "draw": draw,
+            "row": np.arange(len(posts)),
+        }
+    )
+    with sql.connect() as database:
+        database.register("given", given)
+        database.register("dates", pa.Table.from_pylist([vars(DATES)]))
+        texts = database.sql(
+            f"""select day, label, draw, day_offset, has_twin, 1 as weight, true as evaluated,
+                false as is_control, {sql.macro("side")} as side,
+                {sql.macro("fold", "day_offset")} as fold,
+                {sql.macro("paper_split")} as paper_split, day < event as before_event
+            from given join ({sql.macro("study_days", "dates")}) using (day) cross join dates
+            order by row"""
+        ).to_arrow_table()
+    examples = Examples.of(Sequences(to_masked[words.ids], words.offsets), texts)
+    return texts.to_pandas(date_as_object=False), examples, vocabulary
+
+
+@cache
+def _study(study: str) -> tuple:
+    folder = StudyFolder.at(study)
+    with filelock.FileLock(folder.store / "run.lock"):
+        sample = connection.query(folder, "validation_sample")
+    vocabulary = Shelf(folder.stage("classifiers") / "shelf").vocabulary
+    layout = Analysis.load(folder.stage("estimates") / "analysis.json").robust.layout
+    examples = Examples.of(vocabulary.encode(sample["masked"].combine_chunks()), sample)
+    return sample.to_pandas(date_as_object=False), examples, layout

@@ -1,0 +1,35 @@
+with topics as (
+    select text_id, topic from {{ ref('norms_scored') }} where scorer = 'robust' and evaluated
+),
+
+sizes as (
+    select topic, count(*) / sum(count(*)) over () as topic_share from topics group by topic
+),
+
+words as (
+    select
+        topic,
+        word,
+        count(*) as posts,
+        sum(count(*)) over (partition by word) as posts_anywhere,
+        {{ authors(ref('norms_sample')) }} as authors
+    from {{ ref('norms_word_uses') }}
+    join topics using (text_id)
+    where regexp_matches(word, '^\p{L}')
+    group by topic, word
+),
+
+ranked as (
+    select
+        topic,
+        word,
+        authors,
+        row_number() over (
+            partition by topic order by posts * ln(posts / posts_anywhere / topic_share) desc, word
+        ) as place
+    from words
+    join sizes using (topic)
+    where authors >= {{ fewest_authors() }}
+)
+
+select topic, place, word, authors from ranked where place <= 6
