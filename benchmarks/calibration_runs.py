@@ -68,7 +68,8 @@ def trained(scenario: str, seed: int) -> dict:
     texts, examples, vocabulary = _sample(
         pa.concat_tables(t for _, t in simulate_posts(corpus)), seed
     )
-    topics = examples.fit_topics(vocabulary, weeks=104, seed=0)
+    content = vocabulary.is_content_word(Pack.read(BUILT_IN / "en").function_words)
+    topics = examples.fit_topics(content, weeks=104, seed=0)
     scores = {profile: refit_and_score(examples, profile) for profile in ("robust", "adherence")}
     analysis = analyse_robust(
         cells_of(texts.assign(topic=topics.assign(examples.texts)), scores), DATES

@@ -26,7 +26,7 @@ def sample(work: Work) -> None:
     masks = accepted_masks(folder.masks) | masks
     lexicon = Lexicon.of(pack, masks, placebo=settings.effort != "quick")
     lexicon.save(work.output)
-    sources.load_settings(folder, settings, pack.grammar, lexicon)
+    sources.load_settings(folder, settings, pack, lexicon)
     run_dbt(folder, "run", "--select", "tag:sample")
     connection.read_window(folder).check()
     Counts(connection.read_model(folder, "norms_flow")).require_sample(bool(settings.comparison))

@@ -19,6 +19,7 @@ from gnorms.quality.profiles import profile_classifiers, profile_vectors
 from gnorms.settings import Settings
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
+from gnorms.text.pack import Pack, find_pack
 from gnorms.warehouse import connection, sources
 
 from .stage import Work, stage, step
@@ -85,7 +86,9 @@ def classifiers(work: Work) -> None:
     )
     examples = Examples.load(_examples_path(shelf.folder, planned[0]))
     weeks = len(connection.read_model(folder, "norms_days")) / 7
-    shelf.put_topics(examples.fit_topics(shelf.vocabulary, weeks, settings.seed))
+    pack = Pack.read(find_pack(settings.language, folder))
+    content = shelf.vocabulary.is_content_word(pack.function_words)
+    shelf.put_topics(examples.fit_topics(content, weeks, settings.seed))
     work.check(profile_classifiers(shelf, examples))
 
 

@@ -10,7 +10,6 @@ from safetensors.numpy import load_file, save_file
 from gnorms.models.linear import Split
 from gnorms.models.sequences import Sequences
 from gnorms.models.topics import Topics, fit_topics
-from gnorms.norms.vocabulary import Vocabulary
 
 FOLDS = 5
 _VALIDATION_SLICES = 8
@@ -62,11 +61,11 @@ class Examples:
             )
         return splits
 
-    def fit_topics(self, vocabulary: Vocabulary, weeks: float, seed: int) -> Topics:
+    def fit_topics(self, is_content_word: np.ndarray, weeks: float, seed: int) -> Topics:
         """As many as leave a typical week about five posts of the rarer pronoun in each."""
         rarer = min(self.labels.sum(), len(self.labels) - self.labels.sum())
         count = int(np.clip(rarer / weeks / 5, 2, _MOST_TOPICS))
-        return fit_topics(self.texts, vocabulary.is_plain_word(), count, seed)
+        return fit_topics(self.texts, is_content_word, count, seed)
 
     def save(self, path: Path) -> None:
         save_file(vars(self), path)

@@ -25,9 +25,10 @@ class Vocabulary:
     def _listed(self) -> pa.Array:
         return pa.array(self.words, pa.large_string())
 
-    def is_plain_word(self) -> np.ndarray:
-        """By id: false for masks, placeholders and punctuation."""
-        return np.array([word[0].isalpha() for word in self.words])
+    def is_content_word(self, function_words: Iterable[str]) -> np.ndarray:
+        """By id: false also for masks, placeholders and punctuation."""
+        empty = set(function_words)
+        return np.array([word[0].isalpha() and word not in empty for word in self.words])
 
     def ids(self, words: pa.Array) -> np.ndarray:
         return pc.index_in(words.cast(pa.large_string()), self._listed).fill_null(1).to_numpy()

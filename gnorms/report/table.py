@@ -53,7 +53,8 @@ class Table:
         """Which columns are aligned to the right."""
         columns = list(zip(*self.rows, strict=True)) or [()] * len(self.header)
         return [
-            any(re.fullmatch(r"[(+−]?[\d,.]+[%)*]*", cell) for cell in cells) and number > 0
+            any(re.fullmatch(r"[(+−]?[\d,.]+([%)*]*| to .*)", cell) for cell in cells)
+            and number > 0
             for number, cells in enumerate(columns)
         ]
 

@@ -56,6 +56,7 @@ class Pack:
     first_names: list[str]
     surnames: list[str]
     name_words: list[str]
+    function_words: list[str]
 
     @classmethod
     def read(cls, folder: Path) -> "Pack":
@@ -66,6 +67,7 @@ class Pack:
             first_names=_read_words(folder / "first_names.txt"),
             surnames=_read_words(folder / "surnames.txt"),
             name_words=_read_words(folder / "name_words.txt"),
+            function_words=[word.lower() for word in _read_words(folder / "function_words.txt")],
         )
 
 

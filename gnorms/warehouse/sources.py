@@ -15,7 +15,7 @@ from gnorms.norms.shelf import Catalogue
 from gnorms.settings import Settings
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
-from gnorms.text.pack import Grammar
+from gnorms.text.pack import Pack
 from gnorms.warehouse.connection import opened
 
 _TEXTS = pa.list_(pa.string())
@@ -47,9 +47,7 @@ def load_parts(folder: StudyFolder, sources: list[Source]) -> None:
     )
 
 
-def load_settings(
-    folder: StudyFolder, settings: Settings, grammar: Grammar, lexicon: Lexicon
-) -> None:
+def load_settings(folder: StudyFolder, settings: Settings, pack: Pack, lexicon: Lexicon) -> None:
     first_day, last_day = settings.window or (None, None)
     gaps = {
         first + timedelta(n)
@@ -65,8 +63,9 @@ def load_settings(
         "min_tokens": (settings.tokens[0], pa.int32()),
         "max_tokens": (settings.tokens[1], pa.int32()),
         "seed": (settings.seed, pa.int32()),
-        "languages": ([code.lower() for code in grammar.codes], _TEXTS),
-        "object_pronouns": (list(grammar.object_pronouns or ()), _TEXTS),
+        "languages": ([code.lower() for code in pack.grammar.codes], _TEXTS),
+        "object_pronouns": (list(pack.grammar.object_pronouns or ()), _TEXTS),
+        "function_words": (pack.function_words, _TEXTS),
         "event_hashtags": (hashtags, _TEXTS),
         "declared_gaps": (sorted(gaps), pa.list_(pa.date32())),
         "treated": (settings.comparison and settings.comparison.treated, _TEXTS),

@@ -16,6 +16,7 @@ words as (
     from {{ ref('norms_word_uses') }}
     join topics using (text_id)
     where regexp_matches(word, '^\p{L}')
+        and word not in (select unnest(function_words) from {{ source('study', 'raw_settings') }})
     group by topic, word
 ),
 
