@@ -37,7 +37,7 @@ effort = "full"
 hashtags = ["#MeToo"]
 gaps = [{DECLARED}]
 """
-TABLES = "3 4 5 6 7 8 9 10 10_newey_west A1 A3 A4 A5 A5_sizes B1 B2 B3 B4 B4_newey_west B5 B6"
+TABLES = "split 3 4 5 6 7 8 9 10 10_newey_west A1 A3 A4 A5 A5_sizes B1 B2 B3 B4 B4_newey_west B5 B6"
 
 
 @pytest.fixture(scope="module")

@@ -50,6 +50,9 @@ def posts():
     frame["t2"] = frame["t"] ** 2
     frame["user"] = frame["author"] * 2 + frame["heshe"]
     frame["follow"] = ((frame["score"] >= 0.5) == frame["label"]).astype(float)
+    usual = frame.query("heshe == 1 and before == 1").groupby("label")["follow"].mean()
+    frame["usual"] = frame["label"].map(usual)
+    frame["unusual"] = frame["follow"] - frame["usual"]
     event_year = frame[frame["year2"] == 1]
     sides = event_year.groupby("user")["late"].nunique()
     frame["stays"] = frame["user"].isin(sides.index[sides == 2]) | (frame["year2"] == 0)
@@ -83,6 +86,10 @@ REFERENCES = {
     "paper.gendered_language_he": (f"{BOTH} and label == 0", "score ~ year2 + after | date", DAY),
     "paper.follow_norms_she": (f"{BOTH} and label == 1", "follow ~ year2 + after | date", DAY),
     "paper.follow_norms_he": (f"{BOTH} and label == 0", "follow ~ year2 + after | date", DAY),
+    "paper.baseline_from_share": (BOTH, "usual ~ year2 + after | date", DAY),
+    "paper.baseline_from_accuracy": (BOTH, "unusual ~ year2 + after | date", DAY),
+    "paper.raw_from_share": (YEAR, "usual ~ after", DAY),
+    "paper.raw_from_accuracy": (YEAR, "unusual ~ after", DAY),
     "paper.raw_cut": (f"{YEAR} and stays", "follow ~ after", "hetero"),
     "paper.baseline_cut": (f"{BOTH} and stays", "follow ~ year2 + after | date", DAY),
     "paper.user_fe": (f"{YEAR} and stays", "follow ~ after | user", USER),
@@ -122,7 +129,9 @@ def assert_agrees(regression, coefficients, errors):
         "*".join(names.get(part, part) for part in name.split(":")) for name in coefficients.index
     ]
     order = [renamed.index(term) for term in regression.terms]
-    np.testing.assert_allclose(regression.coefficients, coefficients.iloc[order], rtol=1e-6)
+    np.testing.assert_allclose(
+        regression.coefficients, coefficients.iloc[order], rtol=1e-6, atol=1e-12
+    )
     np.testing.assert_allclose(regression.se, errors.iloc[order], rtol=1e-5)
 
 

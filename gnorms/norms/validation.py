@@ -77,7 +77,8 @@ def power_curve(
     rows: list[dict[str, float]] = []
     texts = texts[texts["evaluated"]]
     scores = {"robust": texts["score"].to_numpy()}
-    lead = Evidence.of(scored_by(cells_of(texts, scores)), layout).auc - 0.5
+    own_side = replace(layout, comparison="none")
+    lead = Evidence.of(scored_by(cells_of(texts, scores)), own_side).auc - 0.5
     for weakening in _WEAKENINGS:
         results = []
         for _ in range(runs):

@@ -86,6 +86,7 @@ def _power_curve(power: pd.DataFrame) -> tuple[Chart, str]:
     note = (
         "Whole weeks are shuffled, which removes any real change, and the pronouns of some later "
         "posts "
-        "are then dealt at random. Slow drifts are shuffled away too, so real power may be lower."
+        "are then dealt at random. Slow drifts and real changes become noise, so the curve is a "
+        "guide."
     )
     return band + lines, note

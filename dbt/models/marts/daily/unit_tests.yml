@@ -5,17 +5,15 @@ unit_tests:
       - input: ref('norms_scored')
         format: csv
         rows: |
-          profile,selected,evaluated,day,label,weight,score
-          robust,true,true,2017-10-17,1,1,0.5
-          robust,true,true,2017-10-17,0,1,0.5
-          robust,true,true,2017-10-17,0,1,0.25
-          robust,true,false,2017-10-17,1,1,0
-          robust,false,true,2017-10-17,1,1,0
-          robust,true,true,2017-10-16,0,1,0.75
-      - input: ref('norms_days')
-        rows:
-          - {day: 2017-10-16, day_offset: -1, event_year: true, has_twin: true}
-          - {day: 2017-10-17, day_offset: 0, event_year: true, has_twin: true}
+          profile,scorer,evaluated,side,day_offset,has_twin,label,weight,score
+          robust,robust,true,event,0,true,1,1,0.5
+          robust,robust,true,event,0,true,0,1,0.5
+          robust,robust,true,event,0,true,0,1,0.25
+          robust,robust,false,event,0,true,1,1,0
+          paper,paper,true,event,0,true,1,1,0
+          robust,robust,true,event,-1,true,0,1,0.75
+      - input: ref('norms_strata')
+        rows: []
     expect:
       format: csv
       rows: |

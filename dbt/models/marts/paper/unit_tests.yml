@@ -32,9 +32,9 @@ unit_tests:
     given:
       - input: ref('norms_sample')
         rows:
-          - {series: gender, event_year: true, author_key: 1, day: 2017-10-16}
-          - {series: gender, event_year: true, author_key: 1, day: 2017-10-17}
-          - {series: gender, event_year: true, author_key: 2, day: 2017-10-17}
+          - {series: gender, side: event, author_key: 1, day: 2017-10-16}
+          - {series: gender, side: event, author_key: 1, day: 2017-10-17}
+          - {series: gender, side: event, author_key: 2, day: 2017-10-17}
     expect:
       rows:
         - {day: 2017-10-16, entry_rate: 1, exit_rate: 0}

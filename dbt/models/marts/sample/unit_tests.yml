@@ -54,7 +54,7 @@ unit_tests:
       - input: ref('duplicate_posts')
         rows: [{part: a, place: 1}]
       - input: ref('norms_days')
-        rows: [{day: 2017-10-17, period: after}]
+        rows: [{day: 2017-10-17, period: after, event_year: true}]
       - input: source('study', 'raw_settings')
         rows: [{languages: "[en]"}]
     expect:
@@ -67,6 +67,32 @@ unit_tests:
         4,after,other_language
         5,outside,outside_window
         6,after,
+
+  - name: the_control_group_counts_only_in_the_window
+    model: norms_posts
+    given:
+      - input: ref('stg_posts')
+        rows:
+          - {place: 1, day: 2016-10-17, tokens: a, cohort: se}
+          - {place: 2, day: 2016-10-17, tokens: a, cohort: dk}
+          - {place: 3, day: 2017-10-17, tokens: a, cohort: dk}
+          - {place: 4, day: 2017-10-17, tokens: a}
+      - input: ref('duplicate_posts')
+        rows: []
+      - input: ref('norms_days')
+        rows:
+          - {day: 2016-10-17, period: earlier_after, event_year: false}
+          - {day: 2017-10-17, period: after, event_year: true}
+      - input: source('study', 'raw_settings')
+        rows: [{treated: "[se]", control: "[dk]"}]
+    expect:
+      format: csv
+      rows: |
+        place,period,drop_reason
+        1,earlier_after,
+        2,outside,outside_window
+        3,control_after,
+        4,after,other_group
 
   - name: a_lost_day_is_a_gap_but_a_quiet_sunday_is_not
     model: norms_gaps
