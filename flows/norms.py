@@ -12,8 +12,10 @@ from .findings import daily, estimates, report
 from .ingestion import clean, ingest
 from .runner import InlineTaskRunner
 from .sampling import sample
+from .scoring import scores
 from .stage import Run
-from .training import classifiers, scores, vectors
+from .training import classifiers
+from .vectors import vectors
 
 
 @flow(name="norms", task_runner=InlineTaskRunner(), persist_result=False)

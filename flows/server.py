@@ -28,7 +28,8 @@ def run_norms(study: str) -> None:
 
         state = norms(study, return_state=True)
         _wait_until_recorded(state)
-    state.result()
+    # Under a notebook's event loop this would otherwise return a coroutine, and hide a failure.
+    state.result(_sync=True)  # type: ignore[call-overload]
 
 
 @contextmanager
@@ -53,8 +54,10 @@ def _server() -> Iterator[None]:
             try:
                 yield
             finally:
-                APILogWorker.drain_all()
-                EventsWorker.drain_all()
+                # Only on a thread with no event loop do these wait until they are done.
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(APILogWorker.drain_all).result()
+                    pool.submit(EventsWorker.drain_all).result()
     finally:
         server.stop()
 

@@ -1,4 +1,4 @@
-"""Stages that train word vectors and classifiers, and score the sample."""
+"""The stage that trains the classifiers."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,54 +6,22 @@ from pathlib import Path
 from prefect import unmapped
 
 from gnorms.models.networks import PAPER_DESIGNS, Design
-from gnorms.models.skipgram import SkipGram
 from gnorms.norms import recipes
 from gnorms.norms.classifiers import Trial, blend, fit_classifier, select, validate
 from gnorms.norms.examples import Examples
 from gnorms.norms.recipes import Recipe
-from gnorms.norms.scoring import write_scores
 from gnorms.norms.shelf import Catalogue, Shelf
-from gnorms.norms.vectors import WordVectors, learn_vectors, read_pretrained
+from gnorms.norms.vectors import WordVectors
 from gnorms.norms.vocabulary import Vocabulary
-from gnorms.quality.profiles import profile_classifiers, profile_vectors
+from gnorms.quality.profiles import profile_classifiers
 from gnorms.settings import Settings
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
 from gnorms.text.pack import Pack, find_pack
-from gnorms.warehouse import connection, sources
+from gnorms.warehouse import connection
 
 from .stage import Work, stage, step
-
-
-def _vector_profiles(settings: Settings) -> tuple[str, ...]:
-    return () if settings.effort == "quick" else ("robust", "paper")
-
-
-@stage
-def vectors(work: Work) -> None:
-    """Each profile's word vectors: the paper's from the earlier year alone."""
-    folder, settings = work.run.folder, work.run.study.settings
-    profiles = _vector_profiles(settings)
-    if profiles and settings.vectors.path:
-        trained = dict.fromkeys(profiles, read_pretrained(folder.resolve(settings.vectors.path)))
-    else:
-        trained = {profile: _learn(work, profile) for profile in profiles}
-    for profile, learnt in trained.items():
-        learnt.save(work.output / profile)
-    work.check(profile_vectors(trained))
-
-
-def _learn(work: Work, profile: str) -> WordVectors:
-    folder, settings = work.run.folder, work.run.study.settings
-    options = SkipGram(seed=settings.seed)
-    frequent = connection.query(folder, "frequent_words", profile, options.min_count)
-    texts = (batch["tokens"] for batch in connection.stream(folder, "vector_texts", profile))
-
-    def advance(fraction: float) -> None:
-        work.advance((fraction + (profile == "paper")) / 2)
-
-    words = frequent["word"].to_pylist()
-    return learn_vectors(words, texts, work.output, settings.vectors.trainer, options, advance)
+from .vectors import vector_profiles
 
 
 @stage
@@ -76,7 +44,7 @@ def classifiers(work: Work) -> None:
     ]
     trials = [trial for trial in searched if trial.recipe in planned]
     trials += fit_all([r for r in planned if r not in {trial.recipe for trial in trials}])
-    trials += [_blend(shelf, trials, profile) for profile in _vector_profiles(settings)]
+    trials += [_blend(shelf, trials, profile) for profile in vector_profiles(settings)]
     # Robust models are kept even when untrained, since a verdict is always due.
     kept = [trial for trial in trials if trial.auc is not None or trial.recipe.profile != "paper"]
     for trial in {*searched, *trials} - {*kept}:
@@ -128,7 +96,7 @@ def shelf_of(folder: StudyFolder) -> Shelf:
 def _stock_shelf(folder: StudyFolder, settings: Settings) -> Shelf:
     """Start a shelf with all that its models need to read a new text."""
     shelf, lexicon = shelf_of(folder), Lexicon.load(folder.stage("sample"))
-    trained = {p: WordVectors.load(folder.stage("vectors") / p) for p in _vector_profiles(settings)}
+    trained = {p: WordVectors.load(folder.stage("vectors") / p) for p in vector_profiles(settings)}
     words = connection.query(folder, "sample_words")["word"].to_pylist()
     shelf.put_vocabulary(
         Vocabulary.of([*words, *(w for one in trained.values() for w in one.words)])
@@ -149,17 +117,3 @@ def _write_examples(folder: StudyFolder, settings: Settings, shelf: Shelf) -> No
 
 def _examples_path(shelf_folder: Path, recipe: Recipe) -> Path:
     return shelf_folder.parent / f"{recipe.series}-{recipe.column}.safetensors"
-
-
-@stage
-def scores(work: Work) -> None:
-    """Score each text with the models that were not trained on it."""
-    folder, path = work.run.folder, work.output / "scores.parquet"
-    shelf = shelf_of(folder)
-    catalogue = shelf.catalogue()
-    models = [shelf.get(trial.recipe) for trial in catalogue.trials]
-    write_scores(
-        models, shelf.topics(), shelf.vocabulary, connection.stream(folder, "texts_to_score"), path
-    )
-    sources.load_scores(folder, catalogue, path)
-    work.check(connection.profile(folder, "scores"))

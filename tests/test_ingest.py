@@ -45,6 +45,7 @@ def read(folder, name, content, **options):
         *(("a.csv", CLEAN.encode(name)) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
         ("a.csv", CLEAN.replace("\n", "\r\n")),
         ("a.csv", CLEAN.replace("\n", "\r")),
+        ("a.csv", CLEAN.replace("å", "a\u030a").replace("sa hon", "sa\u00a0hon")),
         ("a.csv", "My export,,\n\n" + CLEAN.replace("\nbo", "\n,,\n\nbo")),
         ("a.csv", CLEAN.replace("\nbo", "\nauthor,time,text\nbo")),
         ("a.csv", "sep=;\nText ;Time\nTvå, sa hon;17/10/2017 08:15\nNA;18/10/2017 21:00\n"),

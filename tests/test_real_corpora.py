@@ -1,10 +1,16 @@
 """Checks on real text. They are skipped unless GNORMS_TEST_DATA names the corpora."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 import gnorms
-from tests.corpora import write_study
+from gnorms.norms.classifiers import fit_classifier
+from gnorms.norms.examples import Examples
+from gnorms.norms.recipes import Recipe
+from gnorms.norms.shelf import Shelf
+from tests.corpora import SETTINGS, write_study
 
 
 def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path):
@@ -23,3 +29,34 @@ def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path)
     assert len(held_out) == 4
     assert all(abs(auc - 0.5) < 0.02 for auc in held_out.values()), held_out
     assert results.verdict == "too little data"
+
+
+# Model-labelled: nouns and pronouns that state a person's sex, in old spellings and new.
+PLAINLY_GENDERED = re.compile(
+    r"(han|hon|hans|honom|hennes?|[kq]vinn.*|man|mann.*|män|flick.*|goss.*|pojk.*|karl.*|herr.*|fru.*"
+    r"|fröken|m[oö]d?(e?r|rar).*|fad?e?r(n|s|bror)?|mamma.*|pappa.*|dott.*|son(en)?|syst.*|bro(de)?r.*"
+    r"|hustru.*|tant.*|gumm.*|gubb.*|jungfru.*|.*inna[n]?|.*erska[n]?)s?"
+)
+
+
+def test_no_plainly_gendered_swedish_word_predicts(server, real_data, tmp_path):
+    speeches = pd.read_csv(real_data / "swedish_text" / "swedracor_speeches.csv.gz")
+    days = np.random.default_rng(0).integers(730, size=len(speeches))
+    speeches["time"] = pd.Timestamp("2016-05-01") + pd.to_timedelta(days, "D")
+    write_study(tmp_path, speeches[["time", "text"]], SETTINGS + 'language = "sv"')
+    gnorms.run(tmp_path)
+    shelf = Shelf(tmp_path / ".gnorms" / "stages" / "classifiers" / "shelf")
+
+    def strongest(masked):
+        texts = Examples.load(
+            shelf.folder.parent / f"gender-{'masked' if masked else 'blanked'}.safetensors"
+        )
+        [[member], *_] = fit_classifier(Recipe("robust", "naive_bayes"), texts, None, 0, 0).folds
+        top = member.model.terms[
+            np.argsort(-np.abs(member.model.weights - np.median(member.model.weights)))
+        ]
+        return [shelf.vocabulary.words[term] for term in top[:50]]
+
+    audited = pd.read_csv(tmp_path / "out" / "tables" / "leak_audit.csv")["word"]
+    assert not [word for word in [*strongest(True), *audited] if PLAINLY_GENDERED.fullmatch(word)]
+    assert len([word for word in strongest(False) if PLAINLY_GENDERED.fullmatch(word)]) >= 2

@@ -1,12 +1,15 @@
 """The whole flow at quick effort."""
 
+import asyncio
 import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 import gnorms
 from gnorms.errors import CheckError
@@ -203,3 +206,28 @@ def test_the_demo_recovers_its_effect(server, tmp_path):
         line for line in result.stdout.splitlines() if line.startswith("separation")
     ).split()[1:3]
     assert float(found) == pytest.approx(float(planted), abs=0.012)
+
+
+def test_inside_a_notebooks_event_loop(quick_study, tmp_path):
+    async def cell(settings):
+        return gnorms.run(write_study(study, None, settings))
+
+    study = copy_study(quick_study, tmp_path)
+    with pytest.raises(gnorms.InputError, match="outside the data"):
+        asyncio.run(cell("event = 2021-01-01"))
+    assert asyncio.run(cell(SETTINGS + "seed = 2")).content["seed"] == 2
+
+
+def test_prefect_records_the_stages_and_the_verdict(quick_study):
+    from prefect import get_client
+    from prefect.flows import load_flow_from_entrypoint
+
+    with get_client(sync_client=True) as client:
+        names = {task.name for task in client.read_task_runs() if task.state.is_completed()}
+        artifacts = [artifact.data for artifact in client.read_artifacts()]
+    assert {"ingest", "sample", "classifiers", "report"} <= names
+    assert any(text.startswith("# Weaker") for text in artifacts)
+    [deployment] = yaml.safe_load((Path(__file__).parents[1] / "prefect.yaml").read_text())[
+        "deployments"
+    ]
+    assert load_flow_from_entrypoint(deployment["entrypoint"]).name == "norms"

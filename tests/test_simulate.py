@@ -80,4 +80,8 @@ def test_the_command_writes_a_study_and_spares_other_folders(tmp_path):
     assert command(*options, "--dir", tmp_path / "new").returncode == 0
     texts = pd.read_parquet(tmp_path / "new" / "posts.parquet")["text"]
     assert texts.str.contains(r"\bs?he\b").mean() == pytest.approx(0.03, abs=0.003)
-    assert command(*options, "--dir", tmp_path).returncode == 2
+    assert command(*options, "--dir", tmp_path / "new").returncode == 0
+    with (tmp_path / "new" / "study.toml").open("a") as settings:
+        settings.write("# mine")
+    for taken in (tmp_path, tmp_path / "new"):
+        assert command(*options, "--dir", taken).returncode == 2

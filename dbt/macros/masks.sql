@@ -1,24 +1,27 @@
 {# `texts` has a series, its `keys` and space-separated `tokens`. #}
 {% macro blank_and_mask(texts, keys, pronouns, masks) -%}
     {%- set keys = (['series'] + keys) | join(', ') -%}
-    with words as (
-        select {{ keys }}, generate_subscripts(split, 1) as position, unnest(split) as token
-        from (select *, string_split(tokens, ' ') as split from {{ texts }})
-    ),
-
-    replaced as (
+    with split as (
         select
             {{ keys }},
-            string_agg(coalesce(pronouns.replacement, token), ' ' order by position) as blanked,
-            string_agg(coalesce(pronouns.replacement, masks.replacement, token), ' ' order by position) as masked
-        from words
-        left join {{ pronouns }} as pronouns using (series, token)
-        left join {{ masks }} as masks using (token)
-        group by {{ keys }}
+            string_split(tokens, ' ') as written,
+            string_split({{ without_gendered_emoji('tokens') }}, ' ') as neutral
+        from {{ texts }}
+    ),
+
+    words as (
+        select {{ keys }}, generate_subscripts(written, 1) as position, unnest(written) as token, unnest(neutral) as plain
+        from split
     )
 
-    select {{ keys }}, blanked, {{ without_gendered_emoji('masked') }} as masked
-    from replaced
+    select
+        {{ keys }},
+        string_agg(coalesce(pronouns.replacement, words.token), ' ' order by position) as blanked,
+        string_agg(coalesce(pronouns.replacement, masks.replacement, plain), ' ' order by position) as masked
+    from words
+    left join {{ pronouns }} as pronouns using (series, token)
+    left join {{ masks }} as masks on masks.token = words.plain
+    group by {{ keys }}
 {%- endmacro %}
 
 

@@ -1,5 +1,6 @@
 """The `gnorms` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
@@ -27,6 +28,8 @@ for command in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack emoji
     try:
         app(prog_name="gnorms")
     except GnormsError as error:

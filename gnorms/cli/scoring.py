@@ -32,7 +32,7 @@ def score(
     for row in api.load(study).score(texts, contributions).to_dict("records"):
         row["score"] = None if math.isnan(row["score"]) else row["score"]
         if as_json:
-            print(json.dumps(row, ensure_ascii=False))
+            print(json.dumps(row))
         elif row["score"] is None:
             print("       (empty)")
         else:

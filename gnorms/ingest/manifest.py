@@ -87,5 +87,7 @@ def _describe(file: Path, name: str, reader: str, stored: Source | None) -> Sour
     stat = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
     kind = format_of(file)
     sha256 = stored.sha256 if stored and stored.stat == stat else file_hash(file)
-    code = code_version("gnorms/ingest", "gnorms/files.py", "dbt/macros/records.sql")
+    code = code_version(
+        "gnorms/ingest", "gnorms/files.py", "dbt/macros/records.sql", "dbt/macros/times.sql"
+    )
     return Source(name, sha256, stat, reader, fingerprint(sha256, kind, reader, code))

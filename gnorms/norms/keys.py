@@ -10,13 +10,17 @@ from gnorms.store.study import Study
 from gnorms.text.pack import Pack, find_pack, numbered_lines
 
 _TOKENISER = ("dbt/macros/text.sql", "dbt/models/staging")
-_TRAINING = (
-    "gnorms/models",
-    *(f"gnorms/norms/{name}.py" for name in ("vocabulary", "examples", "recipes")),
-    *(f"gnorms/norms/{name}.py" for name in ("classifiers", "shelf")),
-    "flows/training.py",
-    "dbt/macros/training.sql",
-)
+_CODE = {
+    "sample": "dbt/models/marts/sample dbt/macros/calendar.sql dbt/macros/draws.sql "
+    "dbt/macros/masks.sql dbt/macros/privacy.sql gnorms/text gnorms/warehouse flows/sampling.py",
+    "vectors": "dbt/macros/training.sql gnorms/models gnorms/norms/vectors.py "
+    "gnorms/norms/vocabulary.py flows/vectors.py",
+    "classifiers": "gnorms/norms/examples.py gnorms/norms/recipes.py gnorms/norms/classifiers.py "
+    "gnorms/norms/shelf.py flows/training.py",
+    "scores": "gnorms/norms/scoring.py flows/scoring.py",
+    "daily": "dbt",
+    "estimates": "gnorms flows expectations",
+}
 
 
 def tokeniser_version() -> str:
@@ -39,7 +43,7 @@ def stage_keys(study: Study, sources: list[Source]) -> dict[str, str]:
             "surnames",
         }
     )
-    depends_on = {
+    depends_on: dict[str, list[object]] = {
         "ingest": [sorted(source.part for source in sources), settings.input.max_rejected],
         "clean": [tokeniser_version()],
         "sample": [
@@ -49,26 +53,22 @@ def stage_keys(study: Study, sources: list[Source]) -> dict[str, str]:
             [line for _, line in numbered_lines(study.folder.masks)],
             [_named_file(study, "names", path) for path in settings.names],
             [_named_file(study, "surnames", path) for path in settings.surnames],
-            code_version("dbt/models/marts/sample", "gnorms/text", "gnorms/warehouse/sources.py"),
-            code_version(
-                *(f"dbt/macros/{name}.sql" for name in ("calendar", "draws", "masks", "privacy"))
-            ),
             versions(),
         ],
         "vectors": [
             settings.vectors.trainer,
             settings.vectors.path and _named_file(study, "vectors.path", settings.vectors.path),
-            code_version("gnorms/models/skipgram.py", "gnorms/norms/vectors.py"),
         ],
-        "classifiers": [settings.effort, settings.max_training_posts, code_version(*_TRAINING)],
-        "scores": [code_version("gnorms/norms/scoring.py")],
-        "daily": [code_version("dbt", "gnorms/warehouse")],
-        "estimates": [code_version("gnorms", "flows", "expectations")],
+        "classifiers": [settings.effort, settings.max_training_posts],
+        "scores": [],
+        "daily": [],
+        "estimates": [],
         "report": [settings.model_dump(), [source.path for source in sources]],
     }
     keys, previous = {}, ""
     for stage, inputs in depends_on.items():
-        keys[stage] = previous = fingerprint(previous, inputs)
+        code = code_version(*_CODE.get(stage, "").split())
+        keys[stage] = previous = fingerprint(previous, inputs, code)
     return keys
 
 

@@ -106,7 +106,17 @@ def _write_data(material: Material, folder: Path) -> None:
     pd.concat(named, names=["measure", "position"]).reset_index().to_parquet(
         folder / "series.parquet"
     )
-    for name in ("periods", "paper_days", "hashtag_volume", "turnover", "event_study"):
+    # The mean of one post is that post's score.
+    periods = material.aggregates["periods"].query("stratum.isna() and topic.isna()")
+    periods = periods.drop(columns=["stratum", "topic"]).assign(
+        score_she=periods["score_she"].where(periods["n_she"] > 1),
+        score_he=periods["score_he"].where(periods["n_he"] > 1),
+    )
+    periods.to_parquet(folder / "periods.parquet", index=False)
+    material.aggregates["paper_days"].query("n > 1").to_parquet(
+        folder / "paper_days.parquet", index=False
+    )
+    for name in ("hashtag_volume", "turnover", "event_study"):
         material.aggregates[name].to_parquet(folder / f"{name}.parquet")
 
 

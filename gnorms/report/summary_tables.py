@@ -15,7 +15,6 @@ FAMILY_NAMES = {
     "cnn": "CNN",
     "blend": "Blend",
 }
-FEWEST_AUTHORS = 10
 _HEADLINES = {
     "robust.separation": "Separation",
     "robust.separation_trend": "Separation, beside a trend",
@@ -73,7 +72,7 @@ def event_hashtags(material: Material) -> Content:
     )
     if found.empty:
         raise UnsupportedError("No post in the window has one of the study's `hashtags`.")
-    common = found[found["authors"] >= FEWEST_AUTHORS]
+    common = found[found["published"]].drop(columns="published")
     note = (
         "Posts with these hashtags are left out of evaluation, so that talk of the event itself "
         "is not taken for a change."

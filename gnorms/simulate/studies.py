@@ -7,31 +7,33 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gnorms.errors import InputError
-from gnorms.files import replacing
+from gnorms.files import fingerprint, replacing
 from gnorms.simulate.posts import Corpus, Words, simulate_posts
 from gnorms.simulate.scenarios import EVENT, WINDOW
 
-_MARK = "# Simulated by gnorms"
 _ROWS_PER_GROUP = 200_000
 
 
 def write_study(folder: Path, corpus: Corpus, effort: str) -> None:
     settings = folder / "study.toml"
-    ours = settings.is_file() and settings.read_bytes().startswith(_MARK.encode())
-    if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
+    if (
+        folder.exists()
+        and not _is_untouched(settings)
+        and (folder.is_file() or any(folder.iterdir()))
+    ):
         raise InputError(f"{folder} already holds other files. Name a new folder with --dir.")
     folder.mkdir(parents=True, exist_ok=True)
-    settings.write_text(
-        f"{_MARK}: {corpus.scenario.description}.\n"
+    body = (
+        f"# In this corpus {corpus.scenario.description}.\n"
         'study = "norms"\n'
         f'language = "{corpus.language}"\n'
         f'timezone = "{Words(corpus.language).timezone}"\n'
         f"event = {EVENT}\n"
         f"window = [{WINDOW[0]}, {WINDOW[1]}]\n"
         f'effort = "{effort}"\n\n'
-        '[input]\npaths = ["posts.parquet"]\n',
-        encoding="utf-8",
+        '[input]\npaths = ["posts.parquet"]\n'
     )
+    settings.write_text(f"{_mark(body)}\n{body}", encoding="utf-8")
     batches = (table for _, table in simulate_posts(corpus))
     first = next(batches)
     with (
@@ -45,3 +47,14 @@ def write_study(folder: Path, corpus: Corpus, effort: str) -> None:
                 waiting = []
             waiting.append(table)
         writer.write_table(pa.concat_tables(waiting))
+
+
+def _mark(body: str) -> str:
+    return f"# Simulated by gnorms ({fingerprint(body)[:8]})"
+
+
+def _is_untouched(settings: Path) -> bool:
+    """Settings that the user has edited are theirs, and are not written over."""
+    text = settings.read_text("utf-8", "replace") if settings.is_file() else ""
+    first_line, _, body = text.partition("\n")
+    return first_line == _mark(body)

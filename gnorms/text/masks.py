@@ -20,10 +20,12 @@ def build_masks(
     Pronouns take precedence over pairs, and pairs over names.
     """
     grammar, is_word = pack.grammar, word_test(pack)
-    known_first_names = as_tokens([*packaged_first_names(pack), *pack.first_names])
+    own = packaged_first_names(pack, grammar.names.faker, grammar.names.mimesis)
+    known_first_names = as_tokens([*own, *pack.first_names])
+    borrowed = packaged_first_names(pack, grammar.names.borrowed)
 
-    def registered(paths: Sequence[Path]) -> set[str]:
-        names = as_tokens(name for path in paths for name in read_register(path))
+    def registered(paths: Sequence[Path], more: Sequence[str] = ()) -> set[str]:
+        names = as_tokens([*more, *(name for path in paths for name in read_register(path))])
         return {name for name in names if not is_word(name)}
 
     not_names = as_tokens(pack.name_words)
@@ -34,7 +36,7 @@ def build_masks(
         return {name: mask for name in tokens - not_names if len(name) > 1}
 
     masks = names(registered(surname_registers), FAMILY_NAME)
-    masks |= names(registered(name_registers), FIRST_NAME)
+    masks |= names(registered(name_registers, borrowed), FIRST_NAME)
     masks |= names(known_first_names, FIRST_NAME)
     masks |= names(as_tokens(pack.surnames), FAMILY_NAME)
     masks |= pair_masks(pack)

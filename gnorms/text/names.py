@@ -3,7 +3,7 @@
 import csv
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gnorms.errors import InputError
@@ -14,18 +14,19 @@ _NAME_HEADER = re.compile(r"(first|given|last|sur|family|för|efter|tilltals)?[ 
 _HEADER_LINES = 10
 
 
-def packaged_first_names(pack: Pack) -> list[str]:
+def packaged_first_names(
+    pack: Pack, faker: Sequence[str], mimesis: Sequence[str] = ()
+) -> list[str]:
+    """The first names of these locales."""
     from mimesis import Person
     from mimesis.exceptions import LocaleError
 
     names: list[str] = []
-    sources = pack.grammar.names
     try:
-        for locale in sources.faker:
-            names += importlib.import_module(
-                f"faker.providers.person.{locale}"
-            ).Provider.first_names
-        for locale in sources.mimesis:
+        for locale in faker:
+            provider = importlib.import_module(f"faker.providers.person.{locale}").Provider
+            names += provider.first_names
+        for locale in mimesis:
             # Mimesis has no public way to list its names, only to draw one.
             by_gender = Person(locale)._extract(["names"])
             names += [name for listed in by_gender.values() for name in listed]

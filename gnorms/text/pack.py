@@ -20,6 +20,7 @@ PronounPair = dict[str, dict[str, str]]
 class NameSources(Section):
     faker: list[str] = []
     mimesis: list[str] = []
+    borrowed: list[str] = []
     dictionaries: list[str] = []
 
 

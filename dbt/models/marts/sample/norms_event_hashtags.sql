@@ -33,4 +33,4 @@ listed as (
         or (posts_with_event >= 5 and posts_with_event / posts >= least(greatest(5 * event_share, 0.05), 0.8))
 )
 
-select * from listed
+select *, authors >= {{ fewest_authors() }} as published from listed
