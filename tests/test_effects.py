@@ -39,6 +39,7 @@ def step(after):
             "changed, but not clearly at the event",
         ),
         (lambda: scores(lambda day: 0.0), "too little data"),
+        (lambda: scores(lambda day: 20.0), "too little data"),
         (lambda: scores(step(0.5), first="2017-10-10"), "too little data"),
         (lambda: scores(lambda day: 0.3, per_day=2), "too little data"),
     ],

@@ -46,7 +46,7 @@ def event_effects(
         dates.check()
         if len(paper_names) < len(names):
             cells = connection.sql(sql.macro("period_cells", "placed")).df()
-            robust = analyse_robust(cells, dates, "control" in scores)
+            robust = analyse_robust(cells, dates, bool((cells["side"] == "group").any()))
             verdict, summary = robust.verdict.name, robust.verdict.sentence
             estimates, unsupported = robust.estimates, robust.unsupported
         if paper_names:

@@ -53,9 +53,14 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
             f"one side of the event has {evidence.periods} {layout.grain}s with posts about both "
             f"genders, and {MIN_PERIODS} are needed"
         )
-    if not evidence.above_chance or step is None:
+    if not evidence.above_chance:
         return _too_little(
             f"the model cannot tell posts about women from posts about men (AUC {evidence.auc:.3f})"
+        )
+    if step is None:
+        return _too_little(
+            f"separation is the same in every period (AUC {evidence.auc:.3f}), so it has no error "
+            "to test against; some word may give the pronoun away"
         )
     if not step.significant and step.smallest_detectable > (evidence.auc - 0.5) / 2:
         return _too_little(
