@@ -102,6 +102,12 @@ def test_robust_estimates_equal_pyfixest_on_series_built_by_hand(per_day, period
             reference.coef()["after"], abs=1e-9
         )
         assert found[f"robust.{name}"].n == reference._N
+    ordinary = pf.feols(
+        "separation ~ after + t", series.dropna(subset="w"), weights="w", vcov="iid"
+    )
+    assert found["robust.separation_trend_independent"].p == pytest.approx(
+        ordinary.pvalue()["after"]
+    )
 
 
 def test_row_order_does_not_matter_and_only_selects():
@@ -154,3 +160,14 @@ def test_the_command_names_a_bad_line(tmp_path):
     result = command("estimate", tmp_path / "s.csv", "--event", EVENT)
     assert result.returncode == 2
     assert "s.csv, line 3: the label" in result.stderr
+
+
+def test_a_step_within_the_scatter_is_not_placed_at_the_event():
+    """Fast swings are invisible to the cosine error, which alone would call this step sure."""
+
+    def swinging(day):
+        return 1 + 0.9 * np.cos(np.pi * day) * (day >= -169) - 0.15 * (day >= 0)
+
+    found = gnorms.event_effects(scores(swinging, 2000), EVENT, WINDOW)
+    assert found["robust.separation_trend"].significant
+    assert found.verdict == "changed, but not clearly at the event"

@@ -13,7 +13,6 @@ from gnorms.norms.robust import STEP_TESTS, run_test
 from gnorms.norms.series import Layout, choose_layout, scored_by
 from gnorms.norms.specifications import COLUMNS
 from gnorms.norms.verdict import (
-    AT_THE_EVENT,
     DECIDING_TESTS,
     Evidence,
     Verdict,
@@ -78,10 +77,10 @@ def analyse_robust(cells: pd.DataFrame, window: Window, has_group: bool = False)
 
 def verdict_for(cells: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:
     """The verdict with no more work than it needs."""
-    estimates, _ = _run_tests(DECIDING_TESTS[:2], cells, layout)
+    estimates, _ = _run_tests(DECIDING_TESTS[:1], cells, layout)
     evidence = Evidence.of(scored_by(cells), layout)
-    if decide(estimates, evidence, layout).name in AT_THE_EVENT:
-        estimates |= _run_tests(DECIDING_TESTS[2:], cells, layout)[0]
+    if any(step.significant for step in estimates.values()):
+        estimates |= _run_tests(DECIDING_TESTS[1:], cells, layout)[0]
     return decide(estimates, evidence, layout), estimates
 
 

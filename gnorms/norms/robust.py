@@ -9,6 +9,7 @@ from gnorms.errors import UnsupportedError
 from gnorms.norms.series import Layout, build_series, periods_each_side, scored_by, within_topics
 from gnorms.results import Estimate
 from gnorms.stats.cosine import Step, cosine_count, cosine_step, cosine_test
+from gnorms.stats.independent import independent_step
 from gnorms.stats.inference import t_estimate
 
 _FEWEST_PERIODS = 3
@@ -22,12 +23,14 @@ class StepTest:
     scorer: str = "robust"
     side: str | None = None  # one side's own step, in place of the difference
     within_topics: bool = False
+    independent: bool = False  # ordinary errors, in place of the cosine test's
     slope_before: bool = False  # the change in 30 days before the event, in place of a step
 
 
 STEP_TESTS = {
     "robust.separation": StepTest(),
     "robust.separation_trend": StepTest(trend=True),
+    "robust.separation_trend_independent": StepTest(trend=True, independent=True),
     "robust.separation_within_topics": StepTest(within_topics=True),
     # Drift lowers adherence too, so it is always estimated beside a trend.
     "robust.adherence": StepTest(trend=True, scorer="adherence"),
@@ -61,6 +64,12 @@ def run_test(name: str, cells: pd.DataFrame, layout: Layout) -> Estimate:
         series = series.assign(
             value=series[side], weight=series[f"{side}_weight"], event=series[side]
         )
+    if test.independent:
+        _require_both_sides(series, layout)
+        values, weights = (series[column].to_numpy(float) for column in ("value", "weight"))
+        return _as_estimate(
+            name, independent_step(values, series.index.to_numpy(int), weights), series
+        )
     if test.slope_before:
         series = series[series.index < 0]
         return _as_estimate(name, _slope(series, layout), series)
@@ -71,9 +80,13 @@ def step_estimate(name: str, series: pd.DataFrame, layout: Layout, trend: bool =
     return _as_estimate(name, fit_step(series, layout, trend), series)
 
 
-def fit_step(series: pd.DataFrame, layout: Layout, trend: bool = False) -> Step:
+def _require_both_sides(series: pd.DataFrame, layout: Layout) -> None:
     if periods_each_side(series) < _FEWEST_PERIODS:
         raise UnsupportedError(f"Too few {layout.grain}s with posts on one side of the event.")
+
+
+def fit_step(series: pd.DataFrame, layout: Layout, trend: bool = False) -> Step:
+    _require_both_sides(series, layout)
     return cosine_step(
         series["value"].to_numpy(float),
         series.index.to_numpy(int) - layout.first,

@@ -10,7 +10,12 @@ from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_
 from gnorms.results import Estimate
 
 AT_THE_EVENT = ("weaker", "stronger")
-DECIDING_TESTS = ("robust.separation", "robust.separation_trend", "robust.separation_within_topics")
+DECIDING_TESTS = (
+    "robust.separation",
+    "robust.separation_trend",
+    "robust.separation_trend_independent",
+    "robust.separation_within_topics",
+)
 _ONE_SIDED_Z = 1.645
 _COMPARED = {
     "earlier_year": "against the same dates a year earlier",
@@ -47,7 +52,7 @@ class Evidence:
 
 
 def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout) -> Verdict:
-    step, beside_trend, within = map(estimates.get, DECIDING_TESTS)
+    step, beside_trend, if_independent, within = map(estimates.get, DECIDING_TESTS)
     if evidence.periods < MIN_PERIODS:
         return _too_little(
             f"one side of the event has {evidence.periods} {layout.grain}s with posts about both "
@@ -78,7 +83,9 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
             f"Gendered language shows no clear change at the event: {moved}; the smallest change "
             f"that these data could reliably show is {step.smallest_detectable:.3f}.",
         )
-    if not _confirms(beside_trend, step):
+    # Beside a trend the cosine error rests on about five degrees of freedom. By luck it can fall
+    # below the scatter between periods, and then it does so for a whole run of dates.
+    if not (_confirms(beside_trend, step) and _confirms(if_independent, step)):
         return Verdict(
             "changed, but not clearly at the event",
             f"Gendered language changed, but not clearly at the event: {moved}, yet a steady "

@@ -18,6 +18,7 @@ FAMILY_NAMES = {
 _HEADLINES = {
     "robust.separation": "Separation",
     "robust.separation_trend": "Separation, beside a trend",
+    "robust.separation_trend_independent": "The same, if periods were independent",
     "robust.separation_within_topics": "Separation, within topics",
     "robust.separation_event_side": "Separation, event side alone",
     "robust.separation_comparison_side": "Separation, comparison alone",
@@ -45,7 +46,8 @@ def estimates(material: Material) -> Content:
     )
     note = (
         "Detectable is the smallest change that these data would show four times in five. Errors "
-        "allow for neighbouring periods being alike, except in the paper's baseline."
+        "allow for neighbouring periods being alike, except where stated and in the paper's "
+        "baseline."
     )
     return Content(pd.DataFrame(map(vars, material.analysis.estimates.values())), note, shown)
 
