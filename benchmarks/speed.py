@@ -5,6 +5,7 @@
 STUDY is a finished study of English posts, at standard effort.
 """
 
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -134,6 +135,7 @@ def regressions() -> Iterator[Row]:
 
 
 def main() -> None:
+    logging.disable(logging.INFO)  # pyfixest turns on every library's chatter
     folder = StudyFolder.at(sys.argv[1])
     print(
         "| Step | Peer | gnorms, s | Peer, s | Ratio | Quality |"

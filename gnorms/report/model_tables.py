@@ -15,7 +15,8 @@ def test_set_quality(material: Material) -> Content:
     models = material.models().query("profile == 'paper'").dropna(subset="auc")
     if models.empty:
         raise UnsupportedError(NO_PAPER_MODEL)
-    models = models.sort_values(["series", "masked"], kind="stable")
+    models = models.assign(order=models["family"].map(list(FAMILY_NAMES).index))
+    models = models.sort_values(["series", "masked", "order"]).drop(columns="order")
     text = (
         models["masked"]
         .map({True: "masked", False: "unmasked"})

@@ -75,9 +75,13 @@ def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
     if np.linalg.eigvalsh(information)[0] < _NO_VARIATION * 1e-3 * weights.sum():
         raise UnsupportedError("Too few days on one side of the event to tell its terms apart.")
 
-    with np.errstate(divide="ignore", invalid="ignore"):  # R squared of an outcome that is constant
-        fitted = IV2SLS(outcome, design, None, None, weights=weights).fit(cov_type="unadjusted")
-    coefficients, residuals = fitted.params.to_numpy(), fitted.resids.to_numpy()
+    # A whole IV2SLS fit spends longer on its diagnostics than all the rest takes.
+    root = np.sqrt(weights)[:, None]
+    weighted = design * root
+    coefficients = IV2SLS.estimate_parameters(
+        weighted, outcome[:, None] * root, weighted, 1
+    ).ravel()
+    residuals = outcome - design @ coefficients
     n, parameters = round(weights.sum()), len(spec.terms) + _absorbed(cells, spec, effects)
     scores = design * (weights * residuals)[:, None]
     if spec.errors == "robust":
