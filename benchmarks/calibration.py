@@ -17,7 +17,7 @@ import pandas as pd
 from gnorms.norms.verdict import AT_THE_EVENT
 from gnorms.stats.inference import rate_interval
 
-NULLS = ["null", "composition", "shift", "drift", "leak", "trend", "topic"]
+SCENARIOS = ["composition", "drift", "leak", "trend", "topic", "effect", "swap"]
 FALSE_LIMIT, POWER_TARGET, FALSE_DATE_LIMIT = 0.075, 0.8, 0.1
 
 
@@ -27,8 +27,9 @@ def planned(options: argparse.Namespace) -> list[list]:
         settings = [(period, rho) for period in ("daily", "weekly") for rho in (0, 0.5, 0.8, 0.9)]
         jobs += [["null_scores", *setting, seed] for seed in range(500) for setting in settings]
     if "models" in options.parts:
-        names = options.scenarios or [*NULLS, "effect", "swap"]
-        jobs += [["trained", name, seed] for seed in range(options.runs) for name in names]
+        jobs += [
+            ["trained", name, seed] for seed in range(options.runs) for name in options.scenarios
+        ]
     if "real" in options.parts and options.study:
         jobs += [["shuffled", str(options.study), seed] for seed in range(100)]
     return jobs
@@ -83,7 +84,7 @@ def main() -> None:
     parser.add_argument(
         "--runs", type=int, default=40, help="for each scenario with trained models"
     )
-    parser.add_argument("--scenarios", nargs="+")
+    parser.add_argument("--scenarios", nargs="+", default=SCENARIOS)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument(
         "--results", type=Path, default=Path("benchmarks/results/calibration.jsonl")
