@@ -10,6 +10,8 @@ from scipy.special import logit
 import gnorms
 from gnorms.models import training
 from gnorms.norms.recipes import first_search_round
+from gnorms.simulate.posts import Words
+from tests import corpora
 from tests.corpora import LARGE_EFFECT, simulated, warehouse_table, write_study
 from tests.test_tables import compile_latex
 
@@ -142,3 +144,21 @@ def test_a_contribution_is_the_fall_without_the_word(study):
         logit(whole["score"]) - logit(without["score"]), abs=1e-5
     )
     assert whole["contributions"][2] < 0
+
+
+def test_a_users_own_vectors_take_the_place_of_training(server, tmp_path, monkeypatch):
+    words = Words("en")
+    lines = [
+        f"{word} {side} {1 - side}"
+        for side in (0, 1)
+        for word in words.spellings.take(words.gendered[side]).to_pylist()
+    ]
+    settings = corpora.SETTINGS.replace("quick", "standard") + '[vectors]\npath = "mine.txt"'
+    write_study(tmp_path, simulated(LARGE_EFFECT, 10), settings)
+    (tmp_path / "mine.txt").write_text("\n".join(lines))
+    short = training.Schedule(learning_rate=1e-2, max_epochs=1, min_epoch_steps=100)
+    monkeypatch.setattr(training, "SCHEDULE", short)
+    models = pd.DataFrame(gnorms.run(tmp_path).models).query("profile == 'robust'")
+    auc = models.set_index("family")["auc"]
+    # These vectors hold the planted lists, which the other models must learn from few posts.
+    assert auc["lstm"] > auc["naive_bayes"] > 0.6

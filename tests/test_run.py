@@ -224,7 +224,7 @@ def test_prefect_records_the_stages_and_the_verdict(quick_study):
 
     with get_client(sync_client=True) as client:
         names = {task.name for task in client.read_task_runs() if task.state.is_completed()}
-        artifacts = [artifact.data for artifact in client.read_artifacts()]
+        artifacts = [one.data for one in client.read_artifacts() if one.type == "markdown"]
     assert {"ingest", "sample", "classifiers", "report"} <= names
     assert any(text.startswith("# Weaker") for text in artifacts)
     [deployment] = yaml.safe_load((Path(__file__).parents[1] / "prefect.yaml").read_text())[
