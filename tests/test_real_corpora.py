@@ -25,7 +25,6 @@ def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path)
     write_study(tmp_path, posts, "event = 2016-10-07\nwindow = [2016-05-01, 2017-04-30]")
     results = gnorms.run(tmp_path)
     held_out = {m["family"]: m["auc"] for m in results.models if m["profile"] == "robust"}
-    print(held_out)
     assert len(held_out) == 4
     assert all(abs(auc - 0.5) < 0.02 for auc in held_out.values()), held_out
     assert results.verdict == "too little data"
@@ -33,9 +32,9 @@ def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path)
 
 # Model-labelled: nouns and pronouns that state a person's sex, in old spellings and new.
 PLAINLY_GENDERED = re.compile(
-    r"(han|hon|hans|honom|hennes?|[kq]vinn.*|man|mann.*|män|flick.*|goss.*|pojk.*|karl.*|herr.*|fru.*"
+    r"(han|hon|hans|honom|hennes?|[kq]vinn.*|man|mann.*|män|flick.*|goss.*|pojk.*|karl.*|herr.*|frun?"
     r"|fröken|m[oö]d?(e?r|rar).*|fad?e?r(n|s|bror)?|mamma.*|pappa.*|dott.*|son(en)?|syst.*|bro(de)?r.*"
-    r"|hustru.*|tant.*|gumm.*|gubb.*|jungfru.*|.*inna[n]?|.*erska[n]?)s?"
+    r"|hustru.*|tant.*|gumm.*|gubb.*|jungfru.*|(.*ar|grefv|friherr|vän|värd)innan?|.*erskan?)s?"
 )
 
 
