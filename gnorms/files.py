@@ -22,7 +22,7 @@ DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ENCODING_SAMPLE = 200_000
 
 
@@ -36,7 +36,9 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
                 sample = raw.read(_ENCODING_SAMPLE)
             guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
             encoding = guess["encoding"] or "utf-8"
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        # A file that starts in ASCII is UTF-8 until it proves otherwise, which is an error.
+        encoding = "utf-8" if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding
+        codec = "utf-8-sig" if encoding == "utf-8" else encoding
         with opener(path, "rt", encoding=codec, newline="") as stream:
             yield stream
     except UnicodeError as error:
