@@ -1,21 +1,15 @@
 """How often each profile finds what is not there, and misses what is.
 
-    python -m benchmarks.calibration [scores] [models] [real] [--study FOLDER]
-
-Each run is appended to a file as it ends, so a stopped benchmark goes on from where it was.
+python -m benchmarks.calibration [scores] [models] [real] [--study FOLDER]
 """
 
 import argparse
-import json
-import os
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.repeated import add_options, rate, run_all
 from gnorms.norms.verdict import AT_THE_EVENT
-from gnorms.stats.inference import rate_interval
 
 SCENARIOS = ["composition", "drift", "leak", "trend", "topic", "effect", "swap"]
 FALSE_LIMIT, POWER_TARGET, FALSE_DATE_LIMIT = 0.075, 0.8, 0.1
@@ -39,13 +33,6 @@ def run(job: list) -> dict:
     from benchmarks import calibration_runs
 
     return {"job": job, **getattr(calibration_runs, job[0])(*job[1:])}
-
-
-def rate(hits: pd.Series, limit: float | None = None, target: float | None = None) -> str:
-    """A rate misses only when its whole 95% interval is on the wrong side."""
-    low, high = rate_interval(int(hits.sum()), len(hits))
-    missed = (limit is not None and low > limit) or (target is not None and high < target)
-    return f"{hits.mean():.1%} ({low:.0%}–{high:.0%})".replace("%–", "–") + (" ✗" if missed else "")
 
 
 def table_row(name: str, runs: pd.DataFrame, limit: float = FALSE_LIMIT) -> str:
@@ -85,31 +72,11 @@ def main() -> None:
         "--runs", type=int, default=40, help="for each scenario with trained models"
     )
     parser.add_argument("--scenarios", nargs="+", default=SCENARIOS)
-    parser.add_argument("--workers", type=int, default=os.cpu_count())
-    parser.add_argument(
-        "--results", type=Path, default=Path("benchmarks/results/calibration.jsonl")
-    )
+    add_options(parser, "calibration")
     options = parser.parse_args()
-
-    options.results.parent.mkdir(parents=True, exist_ok=True)
-    options.results.touch()
-    lines = [line for line in options.results.read_text().splitlines() if line.endswith("}")]
-    done = [json.loads(line) for line in lines]
-    finished = {tuple(result["job"]) for result in done}
-    waiting = [job for job in planned(options) if tuple(job) not in finished]
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with (
-        ProcessPoolExecutor(options.workers, get_context("spawn")) as pool,
-        options.results.open("a") as file,
-    ):
-        file.write("\n")  # ends a line that a stop cut short
-        for result in pool.map(run, waiting):
-            done.append(result)
-            print(json.dumps(result), file=file, flush=True)
-
+    results = run_all(run, planned(options), options)
     print("| Truth | Runs | Robust verdict | Its plain step | Adherence | Paper's baseline |")
     print("| --- | --: | --- | --: | --- | --- |")
-    results = pd.DataFrame(done)
     for name, runs in results.groupby(results["job"].map(name_of), sort=False):
         print(table_row(name, runs))
     if "real" in options.parts and options.study:

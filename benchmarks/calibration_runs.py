@@ -13,16 +13,17 @@ from scipy.special import expit
 import gnorms
 from gnorms import sql
 from gnorms.models.sequences import Sequences
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.analysis import Analysis, analyse_robust, verdict_for
 from gnorms.norms.classifiers import fit_classifier, validate
 from gnorms.norms.examples import Examples
 from gnorms.norms.recipes import Recipe
 from gnorms.norms.refitting import cells_of, refit_and_score
 from gnorms.norms.shelf import Shelf
-from gnorms.norms.vocabulary import Vocabulary
 from gnorms.norms.window import Window
-from gnorms.simulate.posts import Corpus, Words, simulate_posts
+from gnorms.simulate.posts import Corpus, simulate_posts
 from gnorms.simulate.scenarios import EVENT, FIRST_DAY, LAST_DAY, SCENARIOS, WINDOW
+from gnorms.simulate.words import Words
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
 from gnorms.text.masks import build_masks

@@ -9,11 +9,14 @@ models:
   gnorms:
     +materialized: table
     marts:
-      sample:
-        +tags: sample
-      daily:
-        +tags: daily
-      paper:
-        +tags: daily
-      audit:
-        +tags: daily
+      norms:
+        sample:
+          +tags: sample
+        daily:
+          +tags: daily
+        paper:
+          +tags: daily
+        audit:
+          +tags: daily
+      bias:
+        +tags: bias

@@ -6,6 +6,6 @@ expectations:
   - description: No record is stored twice
     type: expect_column_values_to_be_in_set
     kwargs: {column: repeated_places, value_set: [0]}
-  - description: Every stored post has a time, a day and a text
+  - description: Every stored post has a text, and has a time if the study needs one
     type: expect_column_values_to_be_in_set
     kwargs: {column: incomplete, value_set: [0]}

@@ -1,8 +1,8 @@
 """Stages from the user's files to tokenised posts."""
 
 from gnorms.files import read_json, write_json
-from gnorms.ingest.parts import commit_sources, ingest_source
-from gnorms.norms.keys import tokeniser_version
+from gnorms.ingest.parts import commit_sources, ingest_source, require_named_columns
+from gnorms.keys import tokeniser_version
 from gnorms.warehouse import connection, sources
 from gnorms.warehouse.build import run_dbt
 
@@ -18,6 +18,7 @@ def ingest(work: Work) -> None:
     for done, source in enumerate(run.sources, 1):
         read_file(run.study, source)
         work.advance(done / len(run.sources))
+    require_named_columns(run.study, run.sources)
     sources.load_parts(run.folder, run.sources)
     work.check(connection.profile(run.folder, "ingest"))
     commit_sources(run.folder, run.sources)

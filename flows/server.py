@@ -19,21 +19,20 @@ from prefect.states import State
 
 _STARTUP_SECONDS = 180
 _RECORDING_SECONDS = 10
-_SLOW_IMPORTS = ("gnorms.flows.norms", "great_expectations", "dbt.cli.main")
+_SLOW_IMPORTS = ("great_expectations", "dbt.cli.main")
 
 
-def run_norms(study: str) -> None:
-    with _server():
-        from .norms import norms
-
-        state = norms(study, return_state=True)
+def run_flow(name: str, study: str) -> None:
+    module = f"gnorms.flows.{name}"
+    with _server(module):
+        state = getattr(importlib.import_module(module), name)(study, return_state=True)
         _wait_until_recorded(state)
     # Under a notebook's event loop this would otherwise return a coroutine, and hide a failure.
-    state.result(_sync=True)  # type: ignore[call-overload]
+    state.result(_sync=True)
 
 
 @contextmanager
-def _server() -> Iterator[None]:
+def _server(flow_module: str) -> Iterator[None]:
     if _configured_server_answers():
         yield
         return
@@ -47,7 +46,7 @@ def _server() -> Iterator[None]:
         # Two servers that create Prefect's database at once corrupt it.
         with filelock.FileLock(home / "gnorms-startup.lock"), ThreadPoolExecutor(1) as pool:
             starting = pool.submit(server.start, _STARTUP_SECONDS)
-            for module in _SLOW_IMPORTS:
+            for module in (flow_module, *_SLOW_IMPORTS):
                 importlib.import_module(module)
             starting.result()
         with settings.temporary_settings({settings.PREFECT_API_URL: server.api_url}):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Generic
 
 import pandas as pd
 from prefect import Task, task
@@ -17,15 +18,15 @@ from gnorms.quality.suites import run_suite
 from gnorms.report.pages import quality_page
 from gnorms.store import stages
 from gnorms.store.stages import StageRecord
-from gnorms.store.study import Study, StudyFolder
+from gnorms.store.study import Kind, Study, StudyFolder
 
 # A task's result is its files. Prefect keeps none, and nothing is pickled.
 step = task(cache_policy=NO_CACHE, persist_result=False)
 
 
 @dataclass(frozen=True)
-class Run:
-    study: Study
+class Run(Generic[Kind]):
+    study: Study[Kind]
     sources: list[Source]
     keys: dict[str, str]
 
@@ -40,10 +41,10 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Work:
+class Work(Generic[Kind]):
     """One stage while it runs."""
 
-    run: Run
+    run: Run[Kind]
     record: StageRecord
     advance: Callable[[float], None]
 
@@ -56,9 +57,9 @@ class Work:
         return [*self.run.finished_before(self.record.name), self.record]
 
     def check(self, profile: pd.DataFrame) -> None:
-        checks = run_suite(self.record.name, profile)
+        checks = run_suite(self.run.study.settings.study, self.record.name, profile)
         self.record.checks = [asdict(check) for check in checks]
-        if failed := [check for check in checks if not check.passed]:
+        if failed := [check for check in checks if check.stops and not check.passed]:
             page = self.run.folder.root / "quality.html"
             with replacing(page) as temporary:
                 temporary.write_text(quality_page(self.records), encoding="utf-8")
@@ -69,7 +70,10 @@ class Work:
             )
 
 
-def stage(body: Callable[[Work], None]) -> Task[[Run], State | None]:
+Stage = Task[[Run], State | None]
+
+
+def stage(body: Callable[[Work], None]) -> Stage:
     """Make a task of a stage. The function's name is the stage's, and its suite's."""
     name = body.__name__
 

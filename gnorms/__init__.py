@@ -1,4 +1,4 @@
-"""Test whether an event changed how women and men are written about."""
+"""Test how women and men are written about, and how they are answered."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from gnorms.models.word_vectors import train_vectors
     from gnorms.norms.effects import event_effects
     from gnorms.results import Results
+    from gnorms.stats.matching import match
     from gnorms.text.tokens import tokenize
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Results",
     "event_effects",
     "load",
+    "match",
     "run",
     "tokenize",
     "train_vectors",
@@ -30,6 +32,7 @@ _HOMES = {
     "Results": "results",
     "event_effects": "norms.effects",
     "load": "api",
+    "match": "stats.matching",
     "run": "api",
     "tokenize": "text.tokens",
     "train_vectors": "models.word_vectors",

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from gnorms.errors import InputError
 from gnorms.ingest import manifest
-from gnorms.norms.keys import stage_keys
+from gnorms.keys import stage_keys
 from gnorms.results import Results
 from gnorms.store import publish, stages
 from gnorms.store.study import Study, StudyFolder
 
 if TYPE_CHECKING:
-    from gnorms.norms.trained import TrainedStudy
-    from gnorms.report.validation_page import Validated
+    from gnorms.models.scorer import TrainedStudy
+    from gnorms.report.validation import Validated
 
 
 def run(study: str | os.PathLike[str]) -> Results:
@@ -35,7 +35,7 @@ def validate(study: str | os.PathLike[str], runs: int = 40) -> "Validated":
     opened = Study.open(study)
     if not _working_files_are_current(opened):
         _run_flow(opened)
-    return import_module("gnorms.flows.validation").validate(opened, runs)
+    return import_module(f"gnorms.flows.{opened.settings.study}.validation").validate(opened, runs)
 
 
 def _working_files_are_current(study: Study) -> bool:
@@ -46,15 +46,14 @@ def _working_files_are_current(study: Study) -> bool:
 
 
 def _run_flow(study: Study) -> None:
-    import_module("gnorms.flows.server").run_norms(str(study.folder.root))
+    import_module("gnorms.flows.server").run_flow(study.settings.study, str(study.folder.root))
 
 
 def load(study: str | os.PathLike[str]) -> "TrainedStudy":
     """The published results of a study, and the model behind its verdict."""
-    from gnorms.norms.trained import TrainedStudy
-
     folder = StudyFolder.at(study)
     shelf = publish.published(folder) / "shelf"
     if not (folder.out.is_symlink() and shelf.is_dir()):
         raise InputError(f"{folder.root} has no trained model yet. Run `gnorms run` on it first.")
-    return TrainedStudy.open(Results.read(folder.out), shelf)
+    results = Results.read(folder.out)
+    return import_module(f"gnorms.{results.content['study']}.trained").open_trained(results, shelf)

@@ -23,7 +23,7 @@ class Estimate:
     low: float  # of the 95% interval
     high: float
     p: float
-    n: int  # periods for robust estimates, posts for the paper's
+    n: int  # periods or addressees for robust estimates, posts for the paper's
     df: float
     smallest_detectable: float  # with 80% power
     mean_before: float
@@ -75,6 +75,13 @@ class Results(Findings):
         estimates = [Estimate(**row) for row in content["estimates"]]
         verdict, summary = content["verdict"], content["summary"]
         return cls(verdict, summary, estimates, content["unsupported"], out, content)
+
+    @property
+    def sentences(self) -> list[str]:
+        """The verdict, then any second finding."""
+        return [
+            self.content[key] for key in ("summary", "adherence_summary") if key in self.content
+        ]
 
     @property
     def report(self) -> Path:

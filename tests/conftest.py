@@ -44,3 +44,22 @@ def quick_study(server, tmp_path_factory):
     write_study(folder, planted_posts())
     gnorms.run(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def bias_study(server, tmp_path_factory):
+    """A finished bias study with a large planted difference, a lexicon and a labelled file."""
+    import gnorms
+    from tests.corpora import BIAS_SETTINGS, MARKUP, planted_replies, write_bias_study
+
+    folder = tmp_path_factory.mktemp("bias") / "it's {{ a }} [study] x=1"
+    extras = """lexicons = "words.csv"
+transfer = { path = "labelled.tsv", header = ["n", "text", "label"], positive = "W" }
+"""
+    write_bias_study(folder, *planted_replies(), BIAS_SETTINGS + extras)
+    words = f"word,category\nkind,loaded\nsw*,loaded\nlovely,loaded\nvote,{MARKUP}\n"
+    (folder / "words.csv").write_text(words)
+    rows = ["so kind and sweet today\tW", "so very late today\tM", "you said it again\tM"] * 10
+    (folder / "labelled.tsv").write_text("".join(f"{n}\t{row}\n" for n, row in enumerate(rows)))
+    gnorms.run(folder)
+    return folder

@@ -9,6 +9,7 @@ from functools import cache
 import pandas as pd
 import pyarrow as pa
 
+from gnorms.simulate import replies
 from gnorms.simulate.posts import Corpus, simulate_posts
 from gnorms.simulate.scenarios import SCENARIOS, Truth
 
@@ -66,3 +67,49 @@ def warehouse_table(folder, name):
     from gnorms.warehouse.connection import read_model
 
     return read_model(StudyFolder.at(folder), name)
+
+
+BIAS_SETTINGS = 'study = "bias"\neffort = "quick"\ntraits = ["op_category"]\n'
+
+
+@cache
+def planted_replies():
+    """Simulated posts and replies, with one of each kind that must be dropped or kept private."""
+    scenario = replace(replies.SCENARIOS["bias"], loaded=(0.05, 0.6))
+    [tables] = replies.simulate_replies(replies.Conversations(scenario, 40, 12))
+    posts, responses = (table.to_pandas() for table in tables)
+    woman = responses[responses["op_gender"] == "W"].iloc[0].to_dict() | {"responder_id": RAW_ID}
+    long = "that was really very good"
+    people = pd.DataFrame(
+        {"op_id": ["both", "both", "other"], "op_gender": ["W", "M", "X"], "post_id": [-1, -2, -3]}
+    )
+    extras = [
+        *(
+            {"response_text": f"kind sweet lovely {RARE_PHRASE} @{HANDLE} {MARKUP} {n}"}
+            for n in range(30)
+        ),
+        {"response_text": "too short"},
+        {"response_text": "[deleted]"},
+        {"response_text": long, "post_id": 999_999},
+        *({"response_text": long} | person for person in people.to_dict("records")),
+    ]
+    responses = pd.concat(
+        [responses, responses[:1], pd.DataFrame(woman | extra for extra in extras)]
+    )
+    return pd.concat([posts, people.assign(post_text=long)]), responses
+
+
+def write_bias_study(folder, posts, responses, settings=BIAS_SETTINGS, inputs=""):
+    inputs = f'posts = "data/posts.*"\nreplies = "data/responses*"\n{inputs}'
+    write_study(folder, posts, settings, inputs)
+    responses.to_csv(folder / "data" / "responses.csv", index=False)
+    return folder
+
+
+def published_text(folder):
+    for path in sorted((folder / "out").rglob("*")):
+        if path.suffix == ".parquet":
+            with path.open("rb") as file:
+                yield path.name, pd.read_parquet(file).to_csv()
+        elif path.is_file() and path.suffix != ".pdf":
+            yield path.name, path.read_text("utf-8")

@@ -10,7 +10,7 @@ from scipy.special import logit
 import gnorms
 from gnorms.models import training
 from gnorms.norms.recipes import first_search_round
-from gnorms.simulate.posts import Words
+from gnorms.simulate.words import Words
 from tests import corpora
 from tests.corpora import LARGE_EFFECT, simulated, warehouse_table, write_study
 from tests.test_tables import compile_latex

@@ -63,6 +63,11 @@ def test_any_way_of_saving_gives_the_same_posts(tmp_path, name, content):
     assert read(tmp_path, name, content) == EXPECTED
 
 
+def test_utf8_whose_first_accent_comes_late(tmp_path):
+    content = "time,text\n" + "2017-10-17,plain words only\n" * 10_000 + "2017-10-17,två ”sa”\n"
+    assert read(tmp_path, "a.csv", content)[-1][1] == "två ”sa”"
+
+
 def test_ways_of_writing_a_time(tmp_path):
     written = [
         "2017-10-16T22:30:00Z", "2017-10-16T22:30Z", "2017-10-17T00:30:00.250+02:00",

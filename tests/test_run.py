@@ -15,7 +15,7 @@ import gnorms
 from gnorms.errors import CheckError
 from gnorms.store.study import StudyFolder
 from tests import corpora
-from tests.corpora import SETTINGS, command, copy_study, planted_posts, write_study
+from tests.corpora import SETTINGS, command, copy_study, planted_posts, published_text, write_study
 
 
 def stage_times(folder):
@@ -26,15 +26,6 @@ def rerun_stages(folder):
     before = stage_times(folder)
     gnorms.run(folder)
     return {name for name, time in stage_times(folder).items() if time != before.get(name)}
-
-
-def published_text(folder):
-    for file in (folder / "out").rglob("*.*"):
-        table = file.suffix == ".parquet"
-        yield (
-            file.name,
-            pd.read_parquet(file).to_csv() if table else file.read_text("utf-8", "ignore"),
-        )
 
 
 def test_the_planted_effect_is_found(quick_study):

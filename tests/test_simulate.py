@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from gnorms.simulate.posts import Words
 from gnorms.simulate.scenarios import SCENARIOS
+from gnorms.simulate.words import Words
 from gnorms.text.masks import build_masks
 from gnorms.text.pack import BUILT_IN, Pack
 from tests.corpora import command, simulated

@@ -12,20 +12,20 @@ from gnorms.norms.examples import Examples
 from gnorms.norms.shelf import Shelf
 from gnorms.norms.vectors import WordVectors
 from gnorms.quality import profiles
-from gnorms.quality.suites import run_suite
-from gnorms.resources import project_folder
+from gnorms.quality.norms import profile_classifiers, profile_vectors
+from gnorms.quality.suites import run_suite, suite_files
 from gnorms.results import Results
 
 
 def failures(stage, profile):
-    return " | ".join(check.description for check in run_suite(stage, profile) if not check.passed)
+    return " | ".join(
+        check.description for check in run_suite("norms", stage, profile) if not check.passed
+    )
 
 
 def test_every_stage_ran_its_suite(quick_study):
     markers = list(quick_study.glob(".gnorms/stages/*/done.json"))
-    assert {m.parent.name for m in markers} == {
-        s.stem for s in project_folder("expectations").glob("*.yml")
-    }
+    assert {m.parent.name for m in markers} == set(suite_files("norms"))
     assert all(json.loads(marker.read_text())["checks"] for marker in markers)
 
 
@@ -84,7 +84,8 @@ def test_damage_in_the_warehouse(quick_study, tmp_path, stage, damage, message):
         shutil.copy(quick_study / ".gnorms" / "warehouse.duckdb", tmp_path)
     ) as warehouse:
         warehouse.execute(damage)
-        assert message in failures(stage, warehouse.sql(sql.macro(f"profile_{stage}")).df())
+        name = stage if stage in ("ingest", "clean") else f"norms_{stage}"
+        assert message in failures(stage, warehouse.sql(sql.macro(f"profile_{name}")).df())
 
 
 @pytest.mark.parametrize(
@@ -96,12 +97,9 @@ def test_damage_in_the_warehouse(quick_study, tmp_path, stage, damage, message):
     ],
 )
 def test_damaged_vectors(words, table, message):
-    assert (
-        failures("vectors", profiles.profile_vectors({"robust": WordVectors(["a"], np.eye(1))}))
-        == ""
-    )
+    assert failures("vectors", profile_vectors({"robust": WordVectors(["a"], np.eye(1))})) == ""
     assert message in failures(
-        "vectors", profiles.profile_vectors({"robust": WordVectors(words, np.array(table))})
+        "vectors", profile_vectors({"robust": WordVectors(words, np.array(table))})
     )
 
 
@@ -115,7 +113,7 @@ def test_damaged_classifiers(quick_study, tmp_path, monkeypatch):
     shelf.put_catalogue(catalogue)
     splits = Examples.splits
     monkeypatch.setattr(Examples, "splits", lambda self, profile: splits(self, profile)[::-1])
-    failed = failures("classifiers", profiles.profile_classifiers(shelf, examples))
+    failed = failures("classifiers", profile_classifiers(shelf, examples))
     assert all(words in failed for words in ("is finite", "Exactly one", "sees the fold"))
 
 

@@ -5,8 +5,8 @@ from gensim.models import KeyedVectors
 
 import gnorms
 from gnorms.models.skipgram import SkipGram
+from gnorms.models.vocabulary import RARE, Vocabulary
 from gnorms.norms.vectors import WordVectors, learn_vectors, read_pretrained
-from gnorms.norms.vocabulary import RARE, Vocabulary
 from tests.corpora import LARGE_EFFECT, simulated
 
 

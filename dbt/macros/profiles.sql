@@ -5,7 +5,7 @@
         part,
         any_value(raw_parts.records - raw_parts.rejected) - count(raw_posts.place) as unaccounted,
         count(raw_posts.place) - count(distinct raw_posts.place) as repeated_places,
-        count(raw_posts.place) filter (posted_at is null or day is null or text is null) as incomplete
+        count(raw_posts.place) filter (text is null or (raw_posts.role = 'timeline' and day is null)) as incomplete
     from raw_parts
     left join raw_posts using (part)
     group by part
@@ -24,7 +24,7 @@
 {%- endmacro %}
 
 
-{% macro profile_sample() -%}
+{% macro profile_norms_sample() -%}
     with words as (
         select series, unnest(string_split(masked, ' ')) as token from norms_sample
     )
@@ -43,7 +43,7 @@
 {%- endmacro %}
 
 
-{% macro profile_scores() -%}
+{% macro profile_norms_scores() -%}
     with due as (
         select model, text_id
         from raw_models
@@ -63,7 +63,7 @@
 {%- endmacro %}
 
 
-{% macro profile_daily() -%}
+{% macro profile_norms_daily() -%}
     select
         (select sum(posts) from norms_flow where outcome = 'kept')
             - coalesce(round(sum(n_she + n_he) filter (grain = 'all' and scorer = 'robust')), 0) as unaccounted,
@@ -73,4 +73,24 @@
         (select count(*) from norms_panel where follow_norms > n + 1e-9 or n <= 0) as impossible_cells
     from norms_periods
     where stratum is null and topic is null
+{%- endmacro %}
+
+
+{% macro profile_bias_sample() -%}
+    with words as (
+        select unnest(string_split(masked, ' ')) as token from bias_replies
+    )
+
+    select
+        (select sum(records * files) from raw_parts where role = 'replies')
+            - (select sum(replies) from bias_flow) as unaccounted,
+        (select sum(replies) from bias_flow where outcome = 'kept') - (select count(*) from bias_replies) as lost,
+        (
+            select count(*) from words join raw_substitutions using (token) where kind not in ('function', 'ending')
+                and token != replacement and not starts_with(token, '<')
+        ) as masks_missed,
+        count(distinct (addressee_key, split)) - count(distinct addressee_key) as in_two_splits,
+        count(distinct (addressee_key, fold)) - count(distinct addressee_key) as in_two_folds,
+        count(distinct (addressee_key, label)) - count(distinct addressee_key) as with_two_genders
+    from bias_addressees
 {%- endmacro %}

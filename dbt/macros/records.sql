@@ -25,7 +25,16 @@
 {%- endmacro %}
 
 
-{% macro parse_records(day_first, max_text) -%}
+{% macro filled_fields(fields) -%}
+    select list_filter(
+        [{% for field in fields %}case when max({{ field }}) != '' then '{{ field }}' end, {% endfor %}],
+        lambda field: field is not null
+    )
+    from records
+{%- endmacro %}
+
+
+{% macro parse_records(role, traits, day_first, max_text) -%}
     create temporary table parsed as
     with fields as (
         select place, damage, language,
@@ -36,7 +45,12 @@
             {{ written_time() }} as written,
             lower({{ trimmed("coalesce(repost, '')") }}) as flag,
             {{ identifier('author') }} as author,
-            {{ identifier('id') }} as id
+            {{ identifier('id') }} as id,
+            {{ identifier('reply_to') }} as reply_to,
+            {{ identifier('addressee') }} as addressee,
+            lower({{ category('gender') }}) as gender,
+            nullif(concat_ws(' ', {{ category('name') }}, {{ category('other_names') }}), '') as names,
+            [{% for trait in traits %}lower({{ category(trait) }}), {% endfor %}]::varchar[] as traits
         from records
     ),
     typed as (
@@ -55,8 +69,12 @@
     select * exclude (damage),
         case
             when damage is not null then damage
+            {%- if role == 'timeline' %}
             when coalesce(written, '') = '' then 'no_time'
             when posted_at is null or year(posted_at) not between 1700 and 2200 then 'unreadable_time'
+            {%- elif role in ('posts', 'addressees') %}
+            when {{ 'id' if role == 'posts' else 'author' }} is null then 'no_id'
+            {%- endif %}
             when repost is null then 'unreadable_repost_flag'
             when length(text) > {{ max_text }} then 'text_too_long'
         end as rejection
@@ -70,23 +88,32 @@
 {%- endmacro %}
 
 
-{% macro write_part() -%}
+{% macro write_part(role) -%}
+    {#- Without a time, a record is told apart by where it stands in a thread. #}
+    {%- set setting = 'posted_at' if role == 'timeline' else "concat_ws(chr(31), addressee, reply_to, id)" %}
     copy (
         select
             $part::varchar as part,
+            '{{ role }}' as role,
             place,
             -- An id alone will not do: many exports number their rows from 1 in every file.
-            {{ keyed_hash("concat_ws(chr(31), coalesce(author, ''), posted_at, coalesce(id, text))") }} as post_key,
+            {{ keyed_hash("concat_ws(chr(31), '" ~ role ~ "', coalesce(author, ''), " ~ setting ~ ", coalesce(id, text))") }} as post_key,
             {{ keyed_hash('author') }} as author_key,
             md5_number_lower(concat_ws(chr(31), posted_at, text)) as content_hash,
             -- Orders the same text, posted in the same second by two authors.
-            md5_number_lower(concat_ws(chr(31), posted_at, text, author)) as tie_break,
+            md5_number_lower(concat_ws(chr(31), {{ setting }}, text, author)) as tie_break,
             posted_at,
             timezone('UTC', posted_at)::date as day,
             text,
             repost,
             stratum,
             cohort,
+            {% for key, value in [('id_key', 'id'), ('reply_to_key', 'reply_to'), ('addressee_key', 'addressee')] -%}
+            {{ 'null::ubigint' if role == 'timeline' else keyed_hash(value) }} as {{ key }},
+            {% endfor -%}
+            gender,
+            names,
+            traits,
             nullif(regexp_extract(lower(nfc_normalize(language)), '\p{L}+'), '') as language
         from parsed
         where rejection is null

@@ -5,6 +5,17 @@
 {%- endmacro %}
 
 
+{% macro given_labelled() -%}
+    select
+        place,
+        coalesce(damage, case when {{ category('label') }} is null then 'the label is missing' end) as problem,
+        coalesce(text, '') as text,
+        lower({{ category('label') }}) as label
+    from records
+    order by place
+{%- endmacro %}
+
+
 {% macro given_scores(day_first) -%}
     with typed as (
         select

@@ -8,13 +8,17 @@ sources:
       - name: raw_parts
         description: One row for each live part, with the number of files that have its content.
       - name: raw_rejections
-        description: One row for each reason that records were rejected, with their number.
+        description: One row for each role and reason that records were rejected, with their number.
       - name: raw_settings
         description: One row, with the settings that SQL needs.
       - name: raw_pronouns
         description: One row for each form of each pronoun, in each series.
       - name: raw_masks
         description: One row for each masked token, with its replacement.
+      - name: raw_bias_settings
+        description: One row, with the bias study's settings that SQL needs.
+      - name: raw_substitutions
+        description: One row for each token that the bias study replaces or spares, and for each ending.
       - name: raw_scores
         description: One row for each model and each text that it was not trained on.
       - name: raw_models

@@ -9,7 +9,7 @@ from gnorms.cli import packs, scoring, simulation, studies
 from gnorms.errors import GnormsError, InputError
 
 app = typer.Typer(
-    help="Test whether an event changed how women and men are written about.",
+    help="Test how women and men are written about, and how they are answered.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -24,7 +24,7 @@ def score(
     contributions: Annotated[bool, typer.Option(help="Give each word's contribution.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Score new text from 0 (as men are written about) to 1 (as women are)."""
+    """Score new text from 0 (as men are written about, or answered) to 1 (as women are)."""
     from gnorms import api
     from gnorms.ingest.user_tables import read_texts
 
@@ -67,7 +67,7 @@ def estimate(
     """Estimate an event's effects from your own classifier's held-out scores."""
     from gnorms.ingest.user_tables import read_scores
     from gnorms.norms.effects import event_effects
-    from gnorms.settings import known_zone
+    from gnorms.settings.common import known_zone
 
     try:
         known_zone(timezone)

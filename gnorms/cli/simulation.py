@@ -8,7 +8,7 @@ import typer
 from gnorms.cli.studies import show
 from gnorms.errors import InputError
 
-Kind = Annotated[Literal["norms"], typer.Argument(help="The study to simulate.")]
+Kind = Annotated[Literal["norms", "bias"], typer.Argument(help="The study to simulate.")]
 Effort = Annotated[Literal["quick", "standard", "full"], typer.Option(help="How much to train.")]
 Folder = Annotated[Path, typer.Option("--dir", help="Where to write the study.")]
 
@@ -17,6 +17,25 @@ def demo(
     study: Kind = "norms", folder: Folder = Path("gnorms-demo"), effort: Effort = "quick"
 ) -> None:
     """Simulate a corpus with a planted effect, run the real flow, and show planted beside found."""
+    (_demo_norms if study == "norms" else _demo_bias)(folder, effort)
+
+
+def _demo_bias(folder: Path, effort: str) -> None:
+    from gnorms import api
+    from gnorms.simulate.replies import SCENARIOS, Conversations
+    from gnorms.simulate.studies import write_study
+
+    scenario = SCENARIOS["bias"]
+    write_study(folder, Conversations(scenario), effort)
+    results = api.run(folder)
+    [found] = (model["auc"] for model in results.models if model["selected"])
+    print(f"Planted: {scenario.description}, in {results.counts['read']:,} simulated replies.\n")
+    print(f"{'':<24}{'planted':>9}{'found':>9}")
+    print(f"{'AUC of matched replies':<24}{scenario.best_auc():>9.3f}{found:>9.3f}\n")
+    show(results)
+
+
+def _demo_norms(folder: Path, effort: str) -> None:
     from gnorms import api
     from gnorms.simulate.posts import Corpus
     from gnorms.simulate.scenarios import SCENARIOS
@@ -47,27 +66,37 @@ def simulate(
         str,
         typer.Option(
             help=(
-                "What changes: null, effect, composition, shift, leak, drift, trend, topic or swap."
+                "For norms: null, effect, composition, shift, leak, drift, trend, topic or swap. "
+                "For bias: null, topic, trait or bias."
             )
         ),
     ],
     folder: Folder = Path("gnorms-simulated"),
-    posts_per_day: Annotated[int, typer.Option(min=1, help="Over two years.")] = 500,
+    posts_per_day: Annotated[int, typer.Option(min=1, help="For norms, over two years.")] = 500,
     pronoun_share: Annotated[
-        float, typer.Option(min=0, max=1, help="Of posts, with he or she.")
+        float, typer.Option(min=0, max=1, help="For norms: of posts, with he or she.")
     ] = 1.0,
+    addressees: Annotated[int, typer.Option(min=2, help="For bias.")] = 120,
+    posts_each: Annotated[
+        int, typer.Option(min=1, help="For bias; each draws about 8 replies.")
+    ] = 60,
     language: Literal["en", "sv"] = "en",
     effort: Effort = "quick",
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Write a corpus with a known truth, and a study.toml for it."""
-    from gnorms.simulate.posts import Corpus
-    from gnorms.simulate.scenarios import SCENARIOS
+    from gnorms.simulate import posts, replies, scenarios
     from gnorms.simulate.studies import write_study
 
-    if scenario not in SCENARIOS:
-        raise InputError(f"`{scenario}` is not a scenario. Choose from: {', '.join(SCENARIOS)}.")
-    write_study(
-        folder, Corpus(SCENARIOS[scenario], posts_per_day, pronoun_share, language, seed), effort
+    known = list(scenarios.SCENARIOS if study == "norms" else replies.SCENARIOS)
+    if scenario not in known:
+        raise InputError(f"`{scenario}` is not a scenario. Choose from: {', '.join(known)}.")
+    corpus = (
+        posts.Corpus(scenarios.SCENARIOS[scenario], posts_per_day, pronoun_share, language, seed)
+        if study == "norms"
+        else replies.Conversations(
+            replies.SCENARIOS[scenario], addressees, posts_each, language, seed
+        )
     )
-    print(f"Wrote a study in which {SCENARIOS[scenario].description}, to {folder}")
+    write_study(folder, corpus, effort)
+    print(f"Wrote a study in which {corpus.scenario.description}, to {folder}")

@@ -34,5 +34,4 @@ def validate(
 
 
 def show(results: "Results") -> None:
-    lines = [f"Verdict: {results.verdict}", results.summary, results.content["adherence_summary"]]
-    print(*lines, f"Report: {results.report}", sep="\n")
+    print(f"Verdict: {results.verdict}", *results.sentences, f"Report: {results.report}", sep="\n")

@@ -1,7 +1,7 @@
 """CSV and its relatives, with any common delimiter, and perhaps a title above the header."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -23,7 +23,9 @@ def read_delimited(path: Path, wanted: Wanted, encoding: str | None) -> Iterator
         head = list(islice(stream, _LINES_ABOVE_HEADER))
         if not "".join(head).strip():
             raise InputError(f"{path} is empty. Remove it, or leave it out of `paths`.")
-        above, delimiter, header = _find_header(head, wanted)
+        above, delimiter, header = (
+            _fit_header(head, wanted.header) if wanted.header else _find_header(head, wanted)
+        )
         positions = wanted.require(path, header)
         # The spare position keeps a single field in a tuple.
         pick, width = itemgetter(*positions.values(), 0), len(header)
@@ -56,6 +58,15 @@ def read_delimited(path: Path, wanted: Wanted, encoding: str | None) -> Iterator
                 row += [""] * (width - len(row))  # spreadsheets leave out empty last cells
             rows.append(pick(row))
             lines.append(first)
+
+
+def _fit_header(head: list[str], header: Sequence[str]) -> tuple[int, str, list[str]]:
+    """For a file without a header: the delimiter that most often gives as many cells."""
+
+    def fitting_rows(delimiter: str) -> int:
+        return sum(len(row) == len(header) for row in csv.reader(head, delimiter=delimiter))
+
+    return 0, max(_DELIMITERS, key=fitting_rows), list(header)
 
 
 def _find_header(head: list[str], wanted: Wanted) -> tuple[int, str, list[str]]:

@@ -7,7 +7,7 @@ from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.files import replacing, write_json
 from gnorms.ingest import manifest
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.fields import wanted_from
 from gnorms.ingest.manifest import PartSummary, Source
 from gnorms.ingest.records import MAX_TEXT_CHARACTERS
 from gnorms.ingest.staging import place_name, prepare_times, stage_records
@@ -31,13 +31,27 @@ def ingest_source(study: Study, source: Source) -> None:
         )
 
 
+def require_named_columns(study: Study, sources: list[Source]) -> None:
+    """A column that any one of several tables may hold must be in one of them."""
+    filled = {
+        field for source in sources for field in manifest.summary(study.folder, source).filled
+    }
+    for source in sources:
+        for name, field in wanted_from(study.settings, source.role).by_name.items():
+            if field.named and not field.required and name not in filled:
+                raise InputError(
+                    f"No file of {study.folder.root / 'study.toml'} has values in a column "
+                    f"`{field.named}`. {field.remedy}"
+                )
+
+
 def commit_sources(folder: StudyFolder, sources: list[Source]) -> None:
     """Make `sources` the manifest, then delete the parts that they supersede."""
-    superseded = {source.path: source for source in manifest.stored_sources(folder)}
+    superseded = {(source.role, source.path): source for source in manifest.stored_sources(folder)}
     manifest.store_sources(folder, sources)
     live = {source.part for source in sources}
     for source in sources:
-        old = superseded.get(source.path)
+        old = superseded.get((source.role, source.path))
         if old and old.part not in live:
             manifest.summary_path(folder, old.part).unlink(missing_ok=True)
             folder.part(old.part).unlink(missing_ok=True)
@@ -52,13 +66,17 @@ def _write_part(study: Study, source: Source) -> None:
     folder, options = study.folder, study.settings.input
     file = folder.root / source.path
     with sql.connect(spill_to=folder.spill) as connection:
-        wanted = Wanted.for_posts(study.settings)
+        wanted = wanted_from(study.settings, source.role)
         records = stage_records(connection, file, wanted, options.encoding)
         remedy = "Set day_first = true or day_first = false under [input]."
         day_first = prepare_times(
             connection, file, study.settings.timezone, options.day_first, remedy
         )
-        connection.execute(sql.macro("parse_records", day_first, MAX_TEXT_CHARACTERS))
+        [(filled,)] = connection.execute(sql.macro("filled_fields", wanted.fields)).fetchall()
+        traits = [field for field in wanted.fields if field.startswith("trait_")]
+        connection.execute(
+            sql.macro("parse_records", source.role, traits, day_first, MAX_TEXT_CHARACTERS)
+        )
         rejections = connection.execute(sql.macro("count_rejections")).fetchall()
         if rejections:
             with replacing(_rejected_path(folder, source)) as path:
@@ -66,9 +84,9 @@ def _write_part(study: Study, source: Source) -> None:
                 connection.execute(sql.macro("write_rejected"), values)
         with replacing(folder.part(source.part)) as path:
             values = {"part": source.part, "key": folder.key(), "path": str(path)}
-            [(posts,)] = connection.execute(sql.macro("write_part"), values).fetchall()
+            [(posts,)] = connection.execute(sql.macro("write_part", source.role), values).fetchall()
     rejected = {reason: count for reason, count, *_ in rejections}
-    summary = PartSummary(records, posts, rejected, _describe(file, rejections))
+    summary = PartSummary(records, posts, rejected, _describe(file, rejections), filled)
     write_json(manifest.summary_path(folder, source.part), asdict(summary))
 
 

@@ -7,6 +7,16 @@ import pyarrow as pa
 BATCH_ROWS = 20_000
 MAX_RECORD_CHARACTERS = 64 * 2**20
 MAX_TEXT_CHARACTERS = 100_000
+REJECTIONS = {
+    "not_a_json_object": "Rejected: not a JSON object",
+    "broken_quotes": "Rejected: broken quotes",
+    "too_many_fields": "Rejected: too many fields",
+    "no_id": "Rejected: no id",
+    "no_time": "Rejected: no time",
+    "unreadable_time": "Rejected: unreadable time",
+    "unreadable_repost_flag": "Rejected: unreadable repost flag",
+    "text_too_long": "Rejected: text too long",
+}
 
 
 def record_batch(

@@ -8,6 +8,7 @@ from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.ingest.columns import Wanted
 from gnorms.ingest.delimited import read_delimited
+from gnorms.ingest.fields import STORED
 from gnorms.ingest.json_lines import read_json_lines
 from gnorms.ingest.parquet import read_parquet
 from gnorms.ingest.sources import format_of
@@ -19,7 +20,7 @@ def stage_records(
     connection: duckdb.DuckDBPyConnection, file: Path, wanted: Wanted, encoding: str | None = None
 ) -> int:
     """Return the number of records, damaged ones included."""
-    connection.execute(sql.macro("create_records", wanted.fields))
+    connection.execute(sql.macro("create_records", dict.fromkeys([*STORED, *wanted.fields])))
     records = 0
     for batch in _READERS[format_of(file)](file, wanted, encoding):
         records += len(batch)

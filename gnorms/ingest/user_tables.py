@@ -1,4 +1,4 @@
-"""Files of texts to score, and of scores to estimate from. They are read as files of posts are."""
+"""Files of texts to score, with or without labels, and of scores to estimate from."""
 
 from pathlib import Path
 
@@ -7,8 +7,10 @@ import pandas as pd
 from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.files import open_text
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import Field, Wanted
+from gnorms.ingest.fields import AUTHOR, TEXT, TIME
 from gnorms.ingest.staging import place_name, prepare_times, stage_records
+from gnorms.settings.bias import Transfer
 
 
 def read_texts(file: Path, column: str | None) -> list[str]:
@@ -16,7 +18,7 @@ def read_texts(file: Path, column: str | None) -> list[str]:
     if ".txt" in [suffix.lower() for suffix in file.suffixes[-2:]] and column is None:
         with open_text(file) as stream:
             return [line.strip() for line in stream if line.strip()]
-    wanted = Wanted({"text": column}, ("text",), "Name the right one with --column.")
+    wanted = Wanted({"text": Field(TEXT, column, True, "Name the right one with --column.")})
     with sql.connect() as connection:
         stage_records(connection, file, wanted)
         records = connection.sql(sql.macro("given_texts")).df()
@@ -24,10 +26,39 @@ def read_texts(file: Path, column: str | None) -> list[str]:
     return records["text"].tolist()
 
 
+def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
+    """`text`, and a `label` of 1 where the file has one of the positive values."""
+    remedy = (
+        'Name it under [[transfer]], as {} = "...". For a file with no header, list its columns, '
+        'as header = ["text", "label"].'
+    )
+    fields = {
+        "text": Field(TEXT, transfer.text, True, remedy.format("text")),
+        "label": Field("label class", transfer.label, True, remedy.format("label")),
+    }
+    with sql.connect() as connection:
+        stage_records(connection, file, Wanted(fields, transfer.header))
+        records = connection.sql(sql.macro("given_labelled")).df()
+    _refuse_problems(file, records)
+    positive = records["label"].isin(transfer.positive)
+    if positive.all() or not positive.any():
+        found = ", ".join(label[:20] for label in records["label"].value_counts().index[:10])
+        raise InputError(
+            f"{file}: `positive` must match some labels and not others. The labels are: {found}."
+        )
+    return pd.DataFrame({"text": records["text"], "label": positive.astype(int)})
+
+
 def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFrame:
     """`time` on the zone's clock, `label` and `score`, and any `author`, `topic` and `control`."""
-    fields = dict.fromkeys(("time", "author", "label", "score", "topic", "control"))
-    wanted = Wanted(fields, ("time", "label", "score"), "Give the right one the heading `{field}`.")
+    required = {"time": TIME, "label": "label", "score": "score probability"}
+    wanted = Wanted(
+        {
+            name: Field(obvious, required=True, remedy=f"Give the right one the heading `{name}`.")
+            for name, obvious in required.items()
+        }
+        | {"author": Field(AUTHOR), "topic": Field("topic"), "control": Field("control")}
+    )
     with sql.connect() as connection:
         stage_records(connection, file, wanted)
         order = prepare_times(

@@ -91,7 +91,8 @@ def _fit_one_logistic(
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             fitted = LogisticRegression(C=inverse_penalty).fit(features, labels[split.train])
         weights, bias = fitted.coef_[0].astype(float), fitted.intercept_.astype(float)
-        reached = auc(labels[split.validation], held_back @ weights)
+        has_rivals = len(inverse_penalties) > 1
+        reached = auc(labels[split.validation], held_back @ weights) if has_rivals else 0.5
         if reached < best_auc:
             break
         best, best_auc = (LinearModel(terms[common], weights, bias, idf), inverse_penalty), reached

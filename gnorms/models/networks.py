@@ -1,5 +1,6 @@
-"""The paper's three networks. Each maps right-padded ids to one logit for each text."""
+"""The norms paper's three networks. Each maps right-padded ids to one logit for each text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +12,8 @@ from torch.nn import functional
 from gnorms.models.sequences import Sequences
 
 _SCORING_ROWS = 50_000
-Imbalance = Literal["balanced_batches", "weighted_loss"]
+Step = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # from ids and lengths
+Imbalance = Literal["balanced_batches", "weighted_loss", "ignored"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Network(nn.Module):
     """Id 0 is padding, with a vector of zeros. Only the LSTM reads past `width` tokens."""
 
     vectors: torch.Tensor
+    longest: int | None = None  # tokens that it reads of a text
 
     def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
         super().__init__()
@@ -57,19 +60,23 @@ class Network(nn.Module):
     def batch_rows(self) -> int:
         return 16_384 if self.vectors.is_cuda else 512
 
-    @torch.no_grad()
     def logits(self, texts: Sequences) -> np.ndarray:
-        """Always in float32, so that a score does not depend on its batch."""
+        return self.read(texts, self.score_longest_first, ()).double().cpu().numpy()
+
+    @torch.no_grad()
+    def read(self, texts: Sequences, step: Step, shape: tuple[int, ...]) -> torch.Tensor:
+        """`step`'s output for each text, in float32 so that it does not depend on the batch."""
         self.eval()
         order = np.argsort(-texts.lengths, kind="stable")
-        logits = np.empty(len(texts))
+        outputs = self.vectors.new_empty(len(texts), *shape)
         for start in range(0, len(texts), _SCORING_ROWS):
             rows = order[start : start + _SCORING_ROWS]
-            chunk = texts.take(rows)
+            chunk = texts.take(rows).cut(self.longest)
             ids = torch.from_numpy(chunk.padded()).to(self.vectors.device)
-            lengths = torch.from_numpy(chunk.lengths).clamp(min=1)
-            logits[rows] = self.score_longest_first(ids, lengths).cpu().numpy()
-        return logits
+            outputs[torch.from_numpy(rows)] = step(
+                ids, torch.from_numpy(chunk.lengths).clamp(min=1)
+            )
+        return outputs
 
 
 class BagOfVectors(Network):

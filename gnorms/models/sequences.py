@@ -1,7 +1,8 @@
 """Many token sequences in two flat arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,23 @@ class Sequences:
     @classmethod
     def from_lengths(cls, ids: np.ndarray, lengths: np.ndarray) -> "Sequences":
         return cls(ids, np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
+
+    @classmethod
+    def write(cls, batches: Iterable["Sequences"], stem: Path) -> "Sequences":
+        """Store them a batch at a time, and map them into memory."""
+        lengths = [np.zeros(0, np.int64)]
+        with stem.with_suffix(".ids").open("wb") as file:
+            for batch in batches:
+                batch.ids.astype(np.int32, copy=False).tofile(file)
+                lengths.append(batch.lengths)
+            file.write(bytes(4))  # an empty file cannot be mapped
+        np.save(stem.with_suffix(".npy"), np.concatenate([[0], *lengths]).cumsum())
+        return cls.mapped(stem)
+
+    @classmethod
+    def mapped(cls, stem: Path) -> "Sequences":
+        ids = np.memmap(stem.with_suffix(".ids"), np.int32, "r")
+        return cls(np.asarray(ids[:-1]), np.load(stem.with_suffix(".npy")))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -32,6 +50,13 @@ class Sequences:
     def keep_tokens(self, keep: np.ndarray) -> "Sequences":
         kept_before = np.concatenate([[0], np.cumsum(keep)])
         return Sequences(self.ids[keep], kept_before[self.offsets])
+
+    def cut(self, longest: int | None) -> "Sequences":
+        """Only the start of each."""
+        if longest is None:
+            return self
+        position = np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], self.lengths)
+        return self.keep_tokens(position < longest)
 
     def chunks(self, rows: int) -> Iterator["Sequences"]:
         for start in range(0, len(self), rows):

@@ -1,8 +1,10 @@
 """The training loop that every network shares."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import torch
@@ -23,11 +25,13 @@ class Schedule:
     learning_rate: float = 2e-3
     max_epochs: int = 5
     checks_per_epoch: int = 10
-    min_gain: float = 0.001  # in validation AUC, within one epoch
+    min_gain: float | None = 0.001  # in validation AUC, within one epoch; none never stops early
     min_epoch_steps: int = 200  # a small corpus would stop before it had learnt
 
 
 SCHEDULE = Schedule()
+# From ids and lengths to logits, and a penalty to add to the loss.
+Forward = Callable[[torch.Tensor, torch.Tensor], tuple[torch.Tensor, torch.Tensor | float]]
 
 
 @dataclass(frozen=True)
@@ -48,42 +52,83 @@ def train_network(
     seed: int,
 ) -> Network:
     """Train on the device that `vectors` is on, and return the state that validated best."""
-    device, rng, schedule = vectors.device, np.random.default_rng(seed), SCHEDULE
-    validation = validation.take(rng.permutation(len(validation.labels))[:_MAX_VALIDATION_ROWS])
-    epoch_steps = max(len(train.labels) // schedule.batch_size, schedule.min_epoch_steps)
-    batches = _batches(train, design, schedule.batch_size, rng, device)
-    share = train.labels.mean()
-    rare_class_weight = (1 - share) / share if design.imbalance == "weighted_loss" else 1.0
-    weight = torch.tensor(rare_class_weight, dtype=torch.float32, device=device)
-    precision = training_precision(device)
+    with seeded(seed, vectors.device) as rng:
+        trainer = Trainer(build_network(design, vectors, width), train, validation, SCHEDULE, rng)
+        trainer.run()
+    return trainer.best()
 
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[np.random.Generator]:
+    """Seed torch without disturbing the caller's own random numbers."""
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
-        network = build_network(design, vectors, width)
-        optimisers = _optimisers(network, schedule.learning_rate)
-        best_state, best_auc, bar, checks_since_gain = {}, -1.0, -1.0, 0
+        yield np.random.default_rng(seed)
+
+
+def descend(optimisers: Sequence[torch.optim.Optimizer], losses: Iterable[torch.Tensor]) -> None:
+    for loss in losses:
+        loss.backward()
+        for optimiser in optimisers:
+            optimiser.step()
+            optimiser.zero_grad()
+
+
+class Trainer:
+    """Remembers the state that validated best, over every call of `run`."""
+
+    def __init__(
+        self,
+        network: Network,
+        train: Labelled,
+        validation: Labelled,
+        schedule: Schedule,
+        rng: np.random.Generator,
+    ) -> None:
+        self._network, self._schedule, self._device = network, schedule, network.vectors.device
+        checked = rng.permutation(len(validation.labels))[:_MAX_VALIDATION_ROWS]
+        self._validation = validation.take(checked)
+        epoch_steps = max(len(train.labels) // schedule.batch_size, schedule.min_epoch_steps)
+        self._steps_between_checks = epoch_steps // schedule.checks_per_epoch
+        self._batches = _batches(train, network, schedule.batch_size, rng)
+        share = train.labels.mean()
+        weight = (1 - share) / share if network.design.imbalance == "weighted_loss" else 1.0
+        self._rare_class_weight = torch.tensor(weight, dtype=torch.float32, device=self._device)
+        self._optimisers = _optimisers(network, schedule.learning_rate)
+        self._best_state, self._best_auc = copy.deepcopy(network.state_dict()), -1.0
+
+    def run(self, forward: Forward | None = None) -> None:
+        network, schedule, validation = self._network, self._schedule, self._validation
+        bar, checks_since_gain = -1.0, 0
         for _ in range(schedule.max_epochs * schedule.checks_per_epoch):
             network.train()
-            for _ in range(epoch_steps // schedule.checks_per_epoch):
-                ids, lengths, labels = next(batches)
-                with torch.autocast(device.type, torch.bfloat16, precision == torch.bfloat16):
-                    logits = network(ids, lengths)
-                functional.binary_cross_entropy_with_logits(
-                    logits.float(), labels, pos_weight=weight
-                ).backward()
-                for optimiser in optimisers:
-                    optimiser.step()
-                    optimiser.zero_grad()
+            descend(self._optimisers, self._losses(forward or self._plain_forward))
             reached = auc(validation.labels, network.logits(validation.texts))
-            if reached > best_auc:
-                best_state, best_auc = copy.deepcopy(network.state_dict()), reached
+            if reached > self._best_auc:
+                self._best_state, self._best_auc = copy.deepcopy(network.state_dict()), reached
             checks_since_gain += 1
-            if reached >= bar:
-                bar, checks_since_gain = reached + schedule.min_gain, 0
+            if schedule.min_gain is None or reached >= bar:
+                bar, checks_since_gain = reached + (schedule.min_gain or 0), 0
             if checks_since_gain == schedule.checks_per_epoch:
                 break
-    network.load_state_dict(best_state)
-    return network.eval()
+
+    def best(self) -> Network:
+        self._network.load_state_dict(self._best_state)
+        return self._network.eval()
+
+    def _plain_forward(
+        self, ids: torch.Tensor, lengths: torch.Tensor
+    ) -> tuple[torch.Tensor, float]:
+        return self._network(ids, lengths), 0.0
+
+    def _losses(self, forward: Forward) -> Iterator[torch.Tensor]:
+        reduced = training_precision(self._device) == torch.bfloat16
+        for ids, lengths, labels in islice(self._batches, self._steps_between_checks):
+            with torch.autocast(self._device.type, torch.bfloat16, reduced):
+                logits, penalty = forward(ids, lengths)
+            yield penalty + functional.binary_cross_entropy_with_logits(
+                logits.float(), labels, pos_weight=self._rare_class_weight
+            )
 
 
 def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
@@ -95,29 +140,28 @@ def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
 
 
 def _batches(
-    train: Labelled, design: Design, size: int, rng: np.random.Generator, device: torch.device
+    train: Labelled, network: Network, size: int, rng: np.random.Generator
 ) -> Iterator[tuple[torch.Tensor, torch.Tensor, torch.Tensor]]:
     """Endless batches of texts of about one length, so that little time goes on padding."""
-    lengths = train.texts.lengths
-    if design.imbalance == "balanced_batches":
+    lengths, device = train.texts.lengths, network.vectors.device
+    if network.design.imbalance == "balanced_batches":
         pools = [np.flatnonzero(train.labels == label) for label in (0, 1)]
     else:
         pools = [np.arange(len(lengths))]
-    streams = [_draws(pool, _BATCHES_SORTED_TOGETHER * (size // len(pools)), rng) for pool in pools]
-    ids = torch.from_numpy(train.texts.padded()).to(device)
-    device_lengths = torch.from_numpy(lengths).to(device)
-    labels = torch.from_numpy(train.labels.astype(np.float32)).to(device)
+    streams = [draws(pool, _BATCHES_SORTED_TOGETHER * (size // len(pools)), rng) for pool in pools]
     for drawn in zip(*streams, strict=True):
         by_length = [rows[np.argsort(lengths[rows], kind="stable")] for rows in drawn]
         table = np.hstack([rows.reshape(_BATCHES_SORTED_TOGETHER, -1) for rows in by_length])
-        table = rng.permutation(table)
-        for rows, longest in zip(
-            torch.from_numpy(table).to(device), lengths[table].max(1), strict=True
-        ):
-            yield ids[rows, :longest].long(), device_lengths[rows], labels[rows]
+        group = train.take(rng.permutation(table).ravel())
+        texts = group.texts.cut(network.longest)
+        arrays = (texts.padded().astype(np.int64), texts.lengths, group.labels.astype(np.float32))
+        batches = (torch.from_numpy(array).to(device).chunk(len(table)) for array in arrays)
+        longest = texts.lengths.reshape(table.shape).max(1)
+        for ids, batch_lengths, labels, width in zip(*batches, longest, strict=True):
+            yield ids[:, :width], batch_lengths, labels
 
 
-def _draws(pool: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def draws(pool: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """`count` rows at a time, going through the whole pool before any row comes again."""
     waiting = pool[:0]
     while True:

@@ -5,16 +5,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from gnorms.errors import InputError
+from gnorms.ingest.records import REJECTIONS
 
 # In the order that they apply.
 OUTCOMES = {
-    "not_a_json_object": "Rejected: not a JSON object",
-    "broken_quotes": "Rejected: broken quotes",
-    "too_many_fields": "Rejected: too many fields",
-    "no_time": "Rejected: no time",
-    "unreadable_time": "Rejected: unreadable time",
-    "unreadable_repost_flag": "Rejected: unreadable repost flag",
-    "text_too_long": "Rejected: text too long",
+    **REJECTIONS,
     "duplicate": "Duplicate record",
     "repost": "Repost",
     "empty_text": "Empty or deleted text",

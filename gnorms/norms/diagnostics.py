@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 
 from gnorms.errors import UnsupportedError
 from gnorms.norms.analysis import analyse_robust, verdict_for
@@ -32,11 +30,6 @@ def diagnose(cells: pd.DataFrame, layout: Layout) -> dict[str, pd.DataFrame]:
         "by_topic": by_topic(whole, layout),
         "by_stratum": by_stratum(cells, layout),
     }
-
-
-def read_frame(path: Path) -> pd.DataFrame:
-    # Given a path, pandas would take a folder named like `x=1` for a column.
-    return pq.ParquetFile(path).read().to_pandas()
 
 
 def event_study(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import get_args
 
 from gnorms.models.networks import PAPER_DESIGNS, Design, Imbalance
-from gnorms.settings import Effort
+from gnorms.settings.common import Effort
 
 BLEND_PARTS = ("logistic", "lstm")
 _NETWORKS = {"quick": [], "standard": ["lstm"], "full": ["bow_wv", "lstm", "cnn"]}

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gnorms.models.topics import Topics
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.classifiers import Classifier
-from gnorms.norms.vocabulary import Vocabulary
 
 SCHEMA = pa.schema(
     [

@@ -1,6 +1,5 @@
 """A folder of trained classifiers, as safetensors and JSON."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -17,9 +16,9 @@ from gnorms.models.device import best_device
 from gnorms.models.linear import LinearModel
 from gnorms.models.networks import Design, build_network
 from gnorms.models.topics import Topics
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.classifiers import Classifier, Member, Trial
 from gnorms.norms.recipes import Recipe
-from gnorms.norms.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -48,10 +47,10 @@ class Shelf:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(read_json(self.folder / "vocabulary.json"))
+        return Vocabulary.load(self.folder)
 
     def put_vocabulary(self, vocabulary: Vocabulary) -> None:
-        write_json(self.folder / "vocabulary.json", vocabulary.words)
+        vocabulary.save(self.folder)
 
     def vectors(self, profile: str) -> torch.Tensor:
         table = load_file(self.folder / f"vectors-{profile}.safetensors")["table"]
@@ -116,9 +115,3 @@ class Shelf:
 
     def catalogue(self) -> Catalogue:
         return TypeAdapter(Catalogue).validate_json((self.folder / "catalogue.json").read_bytes())
-
-    def link_into(self, folder: Path) -> None:
-        """Give a published edition its own hold on the models, which a later run may replace."""
-        folder.mkdir()
-        for file in self.folder.iterdir():
-            os.link(file, folder / file.name)

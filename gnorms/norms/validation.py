@@ -11,9 +11,8 @@ from gnorms.norms.examples import Examples
 from gnorms.norms.refitting import cells_of, refit_and_score
 from gnorms.norms.series import Layout, scored_by
 from gnorms.norms.verdict import AT_THE_EVENT, Evidence
-from gnorms.stats.inference import rate_interval
+from gnorms.stats.inference import FALSE_VERDICT_LIMIT, rate_interval
 
-FALSE_VERDICT_LIMIT = 0.075
 _WEAKENINGS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)  # of the model's lead on chance
 
 

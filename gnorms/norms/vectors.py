@@ -12,7 +12,7 @@ from gnorms.errors import InputError
 from gnorms.files import open_text, read_json, write_json
 from gnorms.models.sequences import Sequences
 from gnorms.models.skipgram import SkipGram, train_skipgram
-from gnorms.norms.vocabulary import RARE, Vocabulary
+from gnorms.models.vocabulary import RARE, Vocabulary
 from gnorms.text.pack import BLANK
 
 MAX_PRETRAINED_WORDS = 500_000

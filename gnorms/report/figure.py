@@ -13,7 +13,7 @@ from gnorms.errors import UnsupportedError
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7"]
-Chart = alt.LayerChart | alt.Chart
+Chart = alt.LayerChart | alt.FacetChart | alt.Chart
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class Figure:
         except UnsupportedError as error:
             return cls(name, title, unsupported=str(error))
         styled = (
-            chart.properties(width=760, height=300)
+            chart.properties(width=760)
             .configure_axis(
                 labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#eceff3"
             )
             .configure_legend(
                 orient="top", title=None, labelFontSize=13, labelLimit=400, symbolOpacity=1
             )
-            .configure_view(stroke=None)
+            .configure_view(stroke=None, continuousHeight=300, discreteHeight={"step": 19})
         )
         with alt.data_transformers.disable_max_rows():
             specification = styled.to_dict(validate=False)

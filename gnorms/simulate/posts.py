@@ -1,10 +1,8 @@
 """Simulated posts, a day at a time."""
 
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +10,7 @@ import pyarrow.compute as pc
 from scipy.special import expit
 
 from gnorms.simulate.scenarios import FIRST_DAY, GENDERED_SHARE, LAST_DAY, LENGTHS, Scenario, Truth
+from gnorms.simulate.words import Words
 
 _TOPIC_WORD_SHARE = 0.35
 _SHE_IN_TOPIC = 0.7
@@ -28,32 +27,6 @@ class Corpus:
     pronoun_share: float = 1.0
     language: str = "en"
     seed: int = 0
-
-
-class Words:
-    """A language's lists, as ids into one array."""
-
-    def __init__(self, language: str) -> None:
-        lists = tomllib.loads((Path(__file__).parent / "words.toml").read_text("utf-8"))[language]
-        self.timezone: str = lists["timezone"]
-        self._all: list[str] = []
-        self.pronouns, self.possessives, self.placebo, self.common = (
-            self._add(lists[name].split())
-            for name in ("pronouns", "possessives", "placebo", "common")
-        )
-        gendered = [lists["male"].split(), lists["female"].split()]
-        self.gendered = np.stack([self._add(words) for words in gendered])
-        self.successors = np.stack(
-            [self._add([f"{word}ish" for word in words]) for words in gendered]
-        )
-        self.company = np.stack([self._add(lists[name].split()) for name in ("alone", "together")])
-        topics = [*lists["topics"], lists["topic_about_women"]]
-        self.topics = np.stack([self._add(topic.split()) for topic in topics])
-        self.spellings = pa.array(self._all)
-
-    def _add(self, words: list[str]) -> np.ndarray:
-        self._all += words
-        return np.arange(len(self._all) - len(words), len(self._all))
 
 
 def simulate_posts(corpus: Corpus) -> Iterator[tuple[date, pa.Table]]:
@@ -119,6 +92,4 @@ def _texts(
     ids[subject[placebo] + 1] = words.company[
         cue, rng.integers(words.company.shape[1], size=len(placebo))
     ]
-    return pc.binary_join(
-        pa.ListArray.from_arrays(offsets.astype(np.int32), words.spellings.take(ids)), " "
-    )
+    return words.spell(ids, offsets)

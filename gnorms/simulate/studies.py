@@ -1,5 +1,6 @@
 """Writing a simulated corpus as a study that is ready to run."""
 
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -8,13 +9,15 @@ import pyarrow.parquet as pq
 
 from gnorms.errors import InputError
 from gnorms.files import fingerprint, replacing
-from gnorms.simulate.posts import Corpus, Words, simulate_posts
+from gnorms.simulate.posts import Corpus, simulate_posts
+from gnorms.simulate.replies import Conversations, simulate_replies
 from gnorms.simulate.scenarios import EVENT, WINDOW
+from gnorms.simulate.words import Words
 
 _ROWS_PER_GROUP = 200_000
 
 
-def write_study(folder: Path, corpus: Corpus, effort: str) -> None:
+def write_study(folder: Path, corpus: Corpus | Conversations, effort: str) -> None:
     settings = folder / "study.toml"
     if (
         folder.exists()
@@ -23,21 +26,36 @@ def write_study(folder: Path, corpus: Corpus, effort: str) -> None:
     ):
         raise InputError(f"{folder} already holds other files. Name a new folder with --dir.")
     folder.mkdir(parents=True, exist_ok=True)
+    if isinstance(corpus, Corpus):
+        own = (
+            'study = "norms"\n'
+            f'timezone = "{Words(corpus.language).timezone}"\n'
+            f"event = {EVENT}\n"
+            f"window = [{WINDOW[0]}, {WINDOW[1]}]\n"
+        )
+        inputs = 'paths = ["posts.parquet"]\n'
+        files = {"posts": (table for _, table in simulate_posts(corpus))}
+    else:
+        own = 'study = "bias"\ntraits = ["op_category"]\n'
+        inputs = 'posts = ["posts.parquet"]\nreplies = ["responses.parquet"]\n'
+        files = {
+            "posts": (posts for posts, _ in simulate_replies(corpus)),
+            "responses": (replies for _, replies in simulate_replies(corpus)),
+        }
     body = (
-        f"# In this corpus {corpus.scenario.description}.\n"
-        'study = "norms"\n'
-        f'language = "{corpus.language}"\n'
-        f'timezone = "{Words(corpus.language).timezone}"\n'
-        f"event = {EVENT}\n"
-        f"window = [{WINDOW[0]}, {WINDOW[1]}]\n"
-        f'effort = "{effort}"\n\n'
-        '[input]\npaths = ["posts.parquet"]\n'
+        f"# In this corpus {corpus.scenario.description}.\n{own}"
+        f'language = "{corpus.language}"\neffort = "{effort}"\n\n[input]\n{inputs}'
     )
     settings.write_text(f"{_mark(body)}\n{body}", encoding="utf-8")
-    batches = (table for _, table in simulate_posts(corpus))
+    for name, batches in files.items():
+        _write_parquet(folder / f"{name}.parquet", batches)
+
+
+def _write_parquet(file: Path, tables: Iterable[pa.Table]) -> None:
+    batches = iter(tables)
     first = next(batches)
     with (
-        replacing(folder / "posts.parquet") as path,
+        replacing(file) as path,
         pq.ParquetWriter(path, first.schema, compression="zstd") as writer,
     ):
         waiting: list[pa.Table] = []

@@ -1,11 +1,14 @@
 """Intervals, p-values and power from Student's t."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import special
 
 from gnorms.results import SIGNIFICANCE, Estimate
 
 _POWER = 0.8
+FALSE_VERDICT_LIMIT = 0.075
 
 
 def critical_value(df: float) -> float:
@@ -31,6 +34,16 @@ def t_estimate(
         df=float(df),
         smallest_detectable=float(margin + special.stdtrit(df, _POWER) * se),
         mean_before=float(mean_before),
+    )
+
+
+def one_sided(estimate: Estimate) -> Estimate:
+    """Tested for being above zero. The interval stays two-sided."""
+    quantiles = special.stdtrit(estimate.df, [1 - SIGNIFICANCE, _POWER])
+    return replace(
+        estimate,
+        p=float(special.stdtr(estimate.df, -estimate.estimate / estimate.se)),
+        smallest_detectable=float(quantiles.sum() * estimate.se),
     )
 
 

@@ -1,5 +1,6 @@
 """Publishing a run's results all at once, by swapping a symbolic link."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -35,6 +36,11 @@ def is_current(folder: StudyFolder, key: str) -> bool:
 def published(folder: StudyFolder) -> Path:
     """The edition behind `out/`, which also holds what is not for sharing."""
     return folder.out.resolve().parent
+
+
+def link_files(source: Path, folder: Path) -> None:
+    """Give an edition its own hold on files that a later run may replace."""
+    shutil.copytree(source, folder, copy_function=os.link)
 
 
 @contextmanager

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import filelock
 
 from gnorms.errors import GnormsError, InputError
 from gnorms.files import read_json, replacing, write_json
-from gnorms.settings import Settings
+from gnorms.settings import Settings, read_settings
 
 FORMAT = 1
 OWN_NAMES = ("study.toml", "masks.txt", "quality.html", "out", "private", "validation")
+Kind = TypeVar("Kind", bound=Settings, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -102,11 +104,11 @@ class StudyFolder:
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Generic[Kind]):
     folder: StudyFolder
-    settings: Settings
+    settings: Kind
 
-    @classmethod
-    def open(cls, location: str | os.PathLike[str]) -> "Study":
+    @staticmethod
+    def open(location: str | os.PathLike[str]) -> "Study[Settings]":
         folder = StudyFolder.at(location)
-        return cls(folder, Settings.from_toml(folder.root / "study.toml"))
+        return Study(folder, read_settings(folder.root / "study.toml"))

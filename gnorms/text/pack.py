@@ -7,7 +7,7 @@ from pydantic import field_validator
 
 from gnorms.errors import InputError
 from gnorms.files import open_text
-from gnorms.settings import Section
+from gnorms.settings.section import Section, read_toml
 from gnorms.store.study import StudyFolder
 
 BUILT_IN = Path(__file__).parent / "packs"
@@ -30,6 +30,8 @@ class Grammar(Section):
     codes: list[str]
     endings: list[str] = []
     other_pronouns: list[str] = []
+    titles: list[str] = []
+    forms_of_address: list[str] = []
     object_pronouns: tuple[str, str] | None = None
     pronouns: PronounPair
     placebo: PronounPair | None = None
@@ -63,7 +65,7 @@ class Pack:
     def read(cls, folder: Path) -> "Pack":
         return cls(
             folder,
-            Grammar.from_toml(folder / "pack.toml"),
+            Grammar.checked(read_toml(folder / "pack.toml"), folder / "pack.toml"),
             _read_pairs(folder / "pairs.txt"),
             first_names=_read_words(folder / "first_names.txt"),
             surnames=_read_words(folder / "surnames.txt"),

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from gnorms import sql
 from gnorms.errors import GnormsError
-from gnorms.norms.window import Window
 from gnorms.store.study import StudyFolder
 
 _BATCH_ROWS = 200_000
@@ -34,19 +33,14 @@ def read_model(folder: StudyFolder, name: str) -> pd.DataFrame:
         return connection.table(name).order("all").df()
 
 
-def read_window(folder: StudyFolder) -> Window:
-    with opened(folder) as connection:
-        return Window(*connection.table("norms_window").fetchall()[0])
-
-
 def query(folder: StudyFolder, macro: str, *arguments: object) -> pa.Table:
     with opened(folder) as connection:
         return connection.sql(sql.macro(macro, *arguments)).to_arrow_table()
 
 
-def profile(folder: StudyFolder, stage: str) -> pd.DataFrame:
+def profile(folder: StudyFolder, name: str) -> pd.DataFrame:
     with opened(folder) as connection:
-        return connection.sql(sql.macro(f"profile_{stage}")).df()
+        return connection.sql(sql.macro(f"profile_{name}")).df()
 
 
 def stream(folder: StudyFolder, macro: str, *arguments: object) -> Iterator[pa.RecordBatch]:

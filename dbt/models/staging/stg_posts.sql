@@ -25,6 +25,7 @@ normalised as (
 tokenised as (
     select
         part,
+        role,
         place,
         post_key,
         author_key,
@@ -35,6 +36,12 @@ tokenised as (
         repost,
         stratum,
         cohort,
+        id_key,
+        reply_to_key,
+        addressee_key,
+        {{ gender('gender') }} as gender,
+        names,
+        traits,
         case when language not in ('und', 'unknown', 'undefined', 'na', 'nan', 'none', 'null') then language end
             as language,
         nullif(array_to_string({{ tokens('words') }}, ' '), '') as tokens,

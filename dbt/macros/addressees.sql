@@ -1,0 +1,20 @@
+{# The people whom replies are to. #}
+
+{# `value` is in lower case. Any other value stands for a group of its own. #}
+{% macro gender(value) -%}
+    case
+        when {{ value }} in ('w', 'f', 'female', 'woman', 'women', 'k', 'kvinna', 'kvinnor') then 'woman'
+        when {{ value }} in ('m', 'male', 'man', 'men', 'män') then 'man'
+        when {{ value }} not in ('na', 'n/a', 'nan', 'null', 'none', 'unknown', '?', '-') then {{ value }}
+    end
+{%- endmacro %}
+
+
+{# Deals the addressees of each label in turn. `people` has an addressee, a label and a draw. #}
+{% macro deal_addressees(people) -%}
+    select
+        addressee,
+        ((row_number() over (partition by label order by draw, addressee) - 1) % 5)::integer as fold,
+        case fold when 1 then 'validation' when 2 then 'test' else 'train' end as split
+    from {{ people }}
+{%- endmacro %}

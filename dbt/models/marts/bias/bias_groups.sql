@@ -1,0 +1,9 @@
+with settings as (
+    select * from {{ source('study', 'raw_bias_settings') }}
+),
+
+named as (
+    select unnest([1, 0]) as label, unnest(genders) as written from settings
+)
+
+select label, {{ gender('written') }} as gender from named

@@ -1,0 +1,69 @@
+with records as (
+    select * from {{ ref('stg_posts') }}
+    anti join {{ ref('duplicate_posts') }} using (part, place)
+),
+
+duplicates as (
+    select * from {{ ref('stg_posts') }}
+    semi join {{ ref('duplicate_posts') }} using (part, place)
+),
+
+people as (
+    select * from {{ ref('bias_people') }}
+),
+
+groups as (
+    select * from {{ ref('bias_groups') }}
+),
+
+posts as (
+    select * from records where role = 'posts'
+),
+
+replies as (
+    select * from records where role = 'replies'
+),
+
+-- Some exports number each addressee's posts from 1, so an id alone may name several.
+posts_by_id as (
+    select id_key, count(*) as posts, any_value(author_key) as author_key from posts group by id_key
+),
+
+addressed as (
+    select
+        replies.*,
+        coalesce(replies.addressee_key, posts_by_id.author_key) as post_author_key,
+        replies.addressee_key is null and posts_by_id.posts > 1 as is_ambiguous
+    from replies
+    left join posts_by_id on posts_by_id.id_key = replies.reply_to_key
+),
+
+linked as (
+    select
+        addressed.part,
+        addressed.place,
+        posts.part as post_part,
+        posts.place as post_place,
+        case when not is_ambiguous or is_ambiguous is null then groups.label end as label,
+        case
+            when is_ambiguous then 'ambiguous_post'
+            when posts.place is null then 'no_post'
+            when addressed.author_key = posts.author_key then 'own_reply'
+            when people.genders > 1 then 'two_genders'
+            when people.gender is null then 'no_gender'
+            when groups.label is null then 'other_gender'
+            when addressed.repost then 'repost'
+            when addressed.tokens is null then 'empty_text'
+            when len(string_split(addressed.tokens, ' ')) < 4 then 'too_short'
+            when posts.tokens is null then 'empty_post'
+        end as drop_reason
+    from addressed
+    left join posts on posts.id_key = addressed.reply_to_key and posts.author_key = addressed.post_author_key
+    left join people on people.addressee_key = addressed.post_author_key
+    left join groups on groups.gender = people.gender and people.genders = 1
+
+    union all
+    select part, place, null, null, null, 'duplicate' from duplicates where role = 'replies'
+)
+
+select * from linked

@@ -1,0 +1,17 @@
+models:
+  - name: duplicate_posts
+    description: One row for each record that repeats another.
+    data_tests:
+      - grain: {arguments: {columns: [part, place]}}
+
+unit_tests:
+  - name: keeps_one_copy_of_a_record
+    model: duplicate_posts
+    given:
+      - input: ref('stg_posts')
+        rows:
+          - {part: b, place: 1, post_key: 7, tokens: a}
+          - {part: a, place: 9, post_key: 7, tokens: a}
+          - {part: a, place: 2, post_key: 8, tokens: a}
+    expect:
+      rows: [{part: b, place: 1}]

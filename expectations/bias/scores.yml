@@ -1,0 +1,8 @@
+# One row for each trained variant.
+expectations:
+  - description: Every held-out reply has a score
+    type: expect_column_values_to_be_in_set
+    kwargs: {column: unscored, value_set: [0]}
+  - description: Every score is finite
+    type: expect_column_values_to_be_in_set
+    kwargs: {column: infinite, value_set: [0]}

@@ -1,0 +1,63 @@
+"""Whether demotion worked: can a fresh probe still tell the addressee from an encoding?"""
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import RidgeClassifierCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from gnorms.bias.corpus import Corpus
+from gnorms.bias.shelf import Shelf
+from gnorms.models.bilstm import BiLstm
+
+_ADDRESSEES = 20  # of each gender
+_REPLIES = (20, 400)  # the fewest and the most, for each addressee
+_PENALTIES = (1.0, 1e1, 1e2, 1e3, 1e4)
+_TRAINED_SHARE = 0.75
+
+
+def probe_variants(corpus: Corpus, shelf: Shelf) -> pd.DataFrame:
+    """The probe chooses among addressees of one gender, since gender itself is meant to remain."""
+    groups = [rows for label in (0, 1) if len(rows := _probed_replies(corpus, label))]
+    found = []
+    for variant in shelf.trained("paper") if groups else ():
+        [network] = shelf.get(variant)
+        if isinstance(network, BiLstm):
+            outcomes = pd.concat(_guesses(corpus, network, rows) for rows in groups)
+            recall = outcomes.groupby("addressee").mean()
+            found.append((variant.name, variant.title, len(recall), len(outcomes), *recall.mean()))
+    return pd.DataFrame(
+        found, columns=["model", "title", "addressees", "replies", "accuracy", "chance"]
+    )
+
+
+def _probed_replies(corpus: Corpus, label: int) -> np.ndarray:
+    rows = corpus.replies_in("train")
+    replies = pd.DataFrame(
+        {"row": rows, "addressee": corpus.reply_addressee[rows], "post": corpus.reply_post[rows]}
+    )
+    replies = replies[corpus.reply_label[rows] == label].groupby("addressee").head(_REPLIES[1])
+    sizes = replies.groupby("addressee")["post"].agg(["size", "nunique"])
+    chosen = sizes[(sizes["size"] >= _REPLIES[0]) & (sizes["nunique"] >= 4)].nlargest(
+        _ADDRESSEES, "size"
+    )
+    return (
+        replies.loc[replies["addressee"].isin(chosen.index), "row"].to_numpy()
+        if len(chosen) > 1
+        else rows[:0]
+    )
+
+
+def _guesses(corpus: Corpus, network: BiLstm, rows: np.ndarray) -> pd.DataFrame:
+    encoded, who = (
+        network.encodings(corpus.replies.take(rows)).cpu().numpy(),
+        corpus.reply_addressee[rows],
+    )
+    # Replies to one post are alike, so whole posts are held out.
+    place = pd.Series(corpus.reply_post[rows]).groupby(who).rank(method="dense")
+    trained = (place <= _TRAINED_SHARE * place.groupby(who).transform("max")).to_numpy()
+    probe = make_pipeline(StandardScaler(), RidgeClassifierCV(_PENALTIES, class_weight="balanced"))
+    guessed = probe.fit(encoded[trained].astype(float), who[trained]).predict(encoded[~trained])
+    return pd.DataFrame(
+        {"addressee": who[~trained], "right": guessed == who[~trained], "chance": 1 / len(set(who))}
+    )

@@ -1,0 +1,53 @@
+"""Each profile's propensity scores, and the matching on them."""
+
+import numpy as np
+
+from gnorms.bias.corpus import FOLDS, Corpus
+from gnorms.bias.fitting import Budget, cross_fit, fit_on_split, logits_of, out_of_fold
+from gnorms.bias.pairs import Matching
+from gnorms.models.linear import Split
+from gnorms.models.topics import fit_topics
+from gnorms.models.training import Labelled
+from gnorms.stats.matching import match
+
+CALIPER = 0.2  # standard deviations of the logit
+_MOST_CLUSTERS = 20
+_POSTS_PER_STRATUM = 10  # of the rarer gender, in one cluster of one fold
+_POSTS_CLUSTERED_AT_ONCE = 100_000
+
+
+def content_clusters(corpus: Corpus, seed: int) -> np.ndarray:
+    rarer = int(np.bincount(corpus.post_label, minlength=2).min())
+    count = int(np.clip(rarer // (FOLDS * _POSTS_PER_STRATUM), 1, _MOST_CLUSTERS))
+    topics = fit_topics(corpus.posts, corpus.is_content, count, seed)
+    return np.concatenate([*map(topics.assign, corpus.posts.chunks(_POSTS_CLUSTERED_AT_ONCE))])
+
+
+def match_robust(corpus: Corpus, cluster: np.ndarray, budget: Budget) -> Matching:
+    """On out-of-fold scores, within each fold and cluster."""
+    folds, rows = corpus.fold[corpus.post_addressee], np.arange(len(corpus.posts))
+    models = cross_fit(Labelled(corpus.posts, corpus.post_label), folds, rows, budget)
+    propensity = out_of_fold(models, corpus.posts, folds, rows)
+    groups = [np.flatnonzero(folds == fold) for fold in range(FOLDS)] if models else []
+    return _matched(corpus, propensity, cluster, groups)
+
+
+def match_paper(corpus: Corpus, budget: Budget) -> Matching:
+    """The training posts alone, on the scores of a model that was trained on them."""
+    split = Split(corpus.posts_in("train"), corpus.posts_in("validation"))
+    data, rows = Labelled(corpus.posts, corpus.post_label), np.arange(len(corpus.posts))
+    model = fit_on_split(data, split, len(corpus.is_content), budget, is_propensity=True)
+    propensity = logits_of(model, corpus.posts, rows) if model else np.zeros(len(rows))
+    return _matched(
+        corpus, propensity, np.zeros(len(rows), np.int32), [split.train] if model else []
+    )
+
+
+def _matched(
+    corpus: Corpus, propensity: np.ndarray, cluster: np.ndarray, groups: list[np.ndarray]
+) -> Matching:
+    caliper, pairs = np.zeros(len(propensity)), [np.zeros((0, 2), np.int64)]
+    for rows in groups:
+        caliper[rows] = width = CALIPER * float(propensity[rows].std())
+        pairs.append(rows[match(propensity[rows], corpus.post_label[rows], width, cluster[rows])])
+    return Matching(propensity, cluster, caliper, np.concatenate(pairs))

@@ -1,0 +1,110 @@
+"""The fields of each kind of file, and their usual names."""
+
+from dataclasses import replace
+
+from gnorms.ingest.columns import Field, Wanted
+from gnorms.settings import BiasSettings, NormsSettings, Settings
+from gnorms.settings.common import Role
+
+TEXT = (
+    "extended_tweet.full_text full_text text content body message tweet tweet_text post_text "
+    "rawcontent comment post"
+)
+TIME = (
+    "created_at created_utc timestamp datetime date_time posted_at published_at publish_date "
+    "tweet_time created time date"
+)
+AUTHOR = (
+    "author_id user_id user.id_str user.id author.id account_id author user username screen_name "
+    "handle account speaker"
+)
+_ID = "id_str id tweet_id post_id status_id"
+_REPOST = (
+    "repost is_repost is_retweet retweet retweeted_status.id_str retweeted_status.id "
+    "referenced_tweets.retweeted.id"
+)
+_LANGUAGE = "language lang tweet_language"
+_ADDRESSEE = "op_id addressee_id addressee"
+# Among replies, a plain `gender` or `name` may be the responder's.
+_ADDRESSEE_GENDER = "op_gender addressee_gender"
+_ADDRESSEE_NAME = "op_name addressee_name"
+
+# Every part has these, and a column for each trait.
+STORED = (
+    "text", "time", "date", "author", "id", "repost", "language", "stratum", "cohort", "reply_to",
+    "addressee", "gender", "name", "other_names",
+)  # fmt: skip
+
+
+def wanted_from(settings: Settings, role: Role) -> Wanted:
+    if isinstance(settings, NormsSettings):
+        return _timeline(settings)
+    return _bias_table(settings, role)
+
+
+def _field(columns: object, setting: str, obvious: str, required: bool = False) -> Field:
+    named = getattr(columns, setting)
+    remedy = f'Name the right one under [input]: columns = {{ {setting} = "..." }}.'
+    return Field(obvious, named, required or bool(named), remedy)
+
+
+def _timeline(settings: NormsSettings) -> Wanted:
+    columns = settings.input.columns
+    cohort = settings.comparison.column if settings.comparison else None
+    return Wanted(
+        {
+            "text": _field(columns, "text", TEXT, required=True),
+            "time": _field(columns, "time", TIME, required=True),
+            "author": _field(columns, "author", AUTHOR),
+            "id": _field(columns, "id", _ID),
+            "repost": _field(columns, "repost", _REPOST),
+            "language": _field(columns, "language", _LANGUAGE),
+            "stratum": Field("", settings.by, bool(settings.by), "Correct `by`."),
+            "cohort": Field("", cohort, bool(cohort), "Correct `comparison.column`."),
+        }
+    )
+
+
+def _bias_table(settings: BiasSettings, role: Role) -> Wanted:
+    columns = settings.input.columns
+
+    def anywhere(setting: str, obvious: str) -> Field:
+        """Any one of the tables may give it."""
+        return replace(_field(columns, setting, obvious), required=False)
+
+    fields = {
+        "gender": anywhere("gender", f"{_ADDRESSEE_GENDER} author_gender gender sex"),
+        "name": anywhere("name", f"{_ADDRESSEE_NAME} author_name full_name name"),
+    }
+    if role == "posts":
+        fields |= {
+            "text": _field(columns, "post_text", f"post_text {TEXT}", required=True),
+            "id": _field(columns, "post_id", f"post_id {_ID}", required=True),
+            "author": _field(columns, "addressee", f"{_ADDRESSEE} {AUTHOR}", required=True),
+        }
+    elif role == "replies":
+        post = f"reply_to in_reply_to parent_id {(columns.post_id or '').replace(' ', '')} post_id"
+        fields = {
+            "text": _field(
+                columns, "reply_text", f"response_text reply_text {TEXT} response reply", True
+            ),
+            "reply_to": _field(columns, "reply_to", post, required=True),
+            "author": _field(columns, "responder", f"responder_id responder {AUTHOR}"),
+            "id": Field("response_id reply_id comment_id"),
+            "addressee": Field(_ADDRESSEE),
+            "gender": Field(_ADDRESSEE_GENDER),
+            "name": Field(_ADDRESSEE_NAME),
+        }
+    else:
+        own = f"{(columns.addressee or '').replace(' ', '')} {_ADDRESSEE} {AUTHOR} id"
+        fields |= {
+            "author": Field(
+                own, required=True, remedy="Give the right one the heading `addressee`."
+            ),
+            "other_names": Field("other_names nicknames nickname aliases alias"),
+        }
+    traits = {
+        f"trait_{number}": Field(named=trait, remedy="Correct `traits`.")
+        for number, trait in enumerate(settings.traits)
+    }
+    return Wanted(fields | traits)

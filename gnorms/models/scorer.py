@@ -1,0 +1,56 @@
+"""Scoring new text with a study's model."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy.special import expit
+
+from gnorms.errors import InputError
+from gnorms.models.omission import falls_by_omission
+from gnorms.models.sequences import Sequences
+from gnorms.models.vocabulary import Vocabulary
+from gnorms.results import Results
+
+MAX_TOKENS = 1000  # explaining a text costs the square of its length
+
+
+@dataclass(frozen=True, repr=False)
+class TrainedStudy:
+    results: Results
+    mask: Callable[[Iterable[str]], pa.Table]
+    vocabulary: Vocabulary
+    folds: list[Callable[[Sequences], np.ndarray]]  # each fold's logits
+
+    def score(self, texts: Iterable[str], contributions: bool = True) -> pd.DataFrame:
+        """One row for each text: its `tokens` as the model reads them, and its `score`.
+
+        A score is the chance that the blanked pronoun is she or, in a bias study, that the reply is
+        to a woman. An empty text has none. A token's contribution is how far the log-odds fall
+        when it is left out.
+        """
+        masked = self.mask(texts)["masked"].combine_chunks()
+        tokens = [text.split(" ") if text else [] for text in masked.to_pylist()]
+        encoded = self.vocabulary.encode(masked)
+        if contributions and len(too_long := np.flatnonzero(encoded.lengths > MAX_TOKENS)):
+            raise InputError(
+                f"Text {too_long[0] + 1} has over {MAX_TOKENS:,} tokens, too many to explain word "
+                "by word. Split it into sentences, or ask for no contributions."
+            )
+        logits = self._logits(encoded)
+        empty = np.array([not words for words in tokens], bool)
+        frame = pd.DataFrame({"score": np.where(empty, np.nan, expit(logits)), "tokens": tokens})
+        if contributions:
+            falls = falls_by_omission(encoded, self._logits)
+            starts = encoded.offsets[:-1]
+            frame["contributions"] = [
+                falls[at : at + len(words)].tolist()
+                for at, words in zip(starts, tokens, strict=True)
+            ]
+        return frame
+
+    def _logits(self, texts: Sequences) -> np.ndarray:
+        """A new text was in no fold, so every fold's model has a say."""
+        return np.mean([logits(texts) for logits in self.folds], axis=0)

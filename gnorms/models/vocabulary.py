@@ -1,0 +1,49 @@
+"""Words to ids."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gnorms.files import read_json, write_json
+from gnorms.models.sequences import Sequences
+
+PADDING, RARE = "<padding>", "<rare>"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]  # padding has id 0, and any unknown word id 1
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Vocabulary":
+        return cls([PADDING, RARE, *sorted(set(words) - {PADDING, RARE})])
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "vocabulary.json", self.words)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Vocabulary":
+        return cls(read_json(folder / "vocabulary.json"))
+
+    @cached_property
+    def _listed(self) -> pa.Array:
+        return pa.array(self.words, pa.large_string())
+
+    def is_content_word(self, function_words: Iterable[str]) -> np.ndarray:
+        """By id: false also for masks, placeholders and punctuation."""
+        empty = set(function_words)
+        return np.array([word[0].isalpha() and word not in empty for word in self.words])
+
+    def ids(self, words: pa.Array) -> np.ndarray:
+        return pc.index_in(words.cast(pa.large_string()), self._listed).fill_null(1).to_numpy()
+
+    def encode(self, texts: pa.Array) -> Sequences:
+        """Each text is tokens with single spaces between."""
+        split = pc.split_pattern(texts, " ")
+        lengths = pc.list_value_length(split).to_numpy()
+        return Sequences.from_lengths(self.ids(pc.list_flatten(split)), lengths)

@@ -1,0 +1,124 @@
+"""What a bias study publishes, and the tables that it keeps private."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+
+import pandas as pd
+
+from gnorms.bias.variants import ROBUST, VARIANTS
+from gnorms.bias.verdict import GAP
+from gnorms.report.bias import paper_tables as paper
+from gnorms.report.bias import summary_tables as summary
+from gnorms.report.bias.material import Material
+from gnorms.report.bias.plots import PLOTS
+from gnorms.report.edition import Edition, json_rows
+from gnorms.report.figure import Figure
+from gnorms.report.table import Content, Table
+
+_EXAMPLES_TITLE = "Table 3. Examples of replies"
+_TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
+    ("estimates", "The gap", summary.estimates),
+    ("confounds", "What is left as confounds are removed", summary.confounds),
+    ("retention", "What matching kept", summary.retention),
+    ("balance", "Balance of the posts", summary.balance),
+    ("sample_flow", "What became of every reply", summary.sample_flow),
+    ("words", "Influential words", partial(summary.influential_words, source="robust")),
+    ("table_1", "Table 1. Held-out test set", partial(paper.in_domain, split="test", brief=True)),
+    ("table_2", "Table 2. Transfer to labelled texts", partial(paper.transfer, brief=True)),
+    ("table_3", _EXAMPLES_TITLE, paper.examples_pointer),
+    ("table_4", "Table 4. Data statistics", paper.data_statistics),
+    ("table_5", "Table 5. Test set in full", partial(paper.in_domain, split="test", brief=False)),
+    (
+        "table_6",
+        "Table 6. Validation set",
+        partial(paper.in_domain, split="validation", brief=False),
+    ),
+    ("table_7", "Table 7. Transfer in full", partial(paper.transfer, brief=False)),
+    (
+        "words_test",
+        "Influential words, test set",
+        partial(summary.influential_words, source="test"),
+    ),
+    (
+        "words_train",
+        "Influential words, training set",
+        partial(summary.influential_words, source="train"),
+    ),
+    ("polarity", "Polar words in the posts", paper.polarity),
+    ("lexicons", "Every lexicon category", paper.lexicons),
+    ("probe", "Did demotion hide the addressee?", paper.probe),
+]
+
+
+def edition_of(material: Material) -> Edition:
+    finding, counts = material.finding, material.counts
+    tables = [
+        Table.attempt(name, title, partial(build, material)) for name, title, build in _TABLES
+    ]
+    figures = [Figure.attempt(name, title, partial(draw, material)) for name, title, draw in PLOTS]
+    sentence = finding.sentence(counts.groups)
+    results = {
+        "verdict": finding.verdict,
+        "summary": sentence,
+        "counts": {
+            "read": int(counts.flow["replies"].sum()),
+            "kept": counts.kept,
+            "dropped": counts.dropped,
+        },
+        "models": _models(material),
+        "estimates": [asdict(estimate) for estimate in finding.estimates],
+        "unsupported": {GAP: finding.obstacle} if finding.obstacle else {},
+        "transfer": json_rows(material.aggregates.get("transfer", pd.DataFrame())),
+        "design": {
+            "genders": counts.genders,
+            "traits_held": finding.held,
+            "traits_not_held": finding.not_held,
+            "sets": json_rows(material.aggregates["sets"]),
+            "imbalance": json_rows(material.aggregates["balance"])[0]["after"],
+        },
+    }
+    shared = ("sets", "quality", "addressee_scores")
+    data = {name: frame for name, frame in material.aggregates.items() if name in shared}
+    page = {
+        "verdict": finding.verdict,
+        "summary": sentence,
+        "groups": counts.groups,
+        "kept": counts.kept,
+    }
+    return Edition(results, tables, figures, data, page)
+
+
+def _models(material: Material) -> list[dict[str, object]]:
+    """The verdict's model is always listed, with no AUC if it could not be trained."""
+    measured = json_rows(material.aggregates.get("quality", pd.DataFrame()))
+    rows = []
+    for variant in VARIANTS:
+        own = [row for row in measured if row["model"] == variant.name]
+        for row in own or ([{"set": "held_out", "auc": None}] if variant == ROBUST else []):
+            rows.append(
+                {
+                    "model": variant.name,
+                    "profile": variant.profile,
+                    "family": material.paper_family if variant.profile == "paper" else "logistic",
+                    "masked": variant.masked,
+                    "matched": variant.matched,
+                    "demoted": bool(variant.demotes),
+                    "split": row["set"],
+                    "selected": variant == ROBUST,
+                    **{
+                        key: row.get(key)
+                        for key in ("n", "auc", "precision", "recall", "f1", "accuracy")
+                    },
+                }
+            )
+    return rows
+
+
+def private_tables(ranked: pd.DataFrame, examples: pd.DataFrame) -> list[Table]:
+    caution = "A high score is a reason to read a reply, and no judgement of its writer."
+    rule = "Replies that score over 0.9, to posts with a propensity under 0.6. There may be none."
+    return [
+        Table("ranked_replies", "The highest-scoring replies", Content(ranked, caution)),
+        Table("table_3", _EXAMPLES_TITLE, Content(examples, f"{rule} {caution}")),
+    ]

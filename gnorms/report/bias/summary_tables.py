@@ -1,0 +1,110 @@
+"""The tables behind the bias study's verdict."""
+
+import pandas as pd
+
+from gnorms.bias.counts import OUTCOMES
+from gnorms.bias.verdict import GAP
+from gnorms.errors import UnsupportedError
+from gnorms.report.bias.material import TOO_FEW, Material
+from gnorms.report.table import Content, format_cell
+
+_GAPS = {GAP: "Behind the verdict", f"{GAP}_without_traits": "With no trait held equal"}
+
+
+def estimates(material: Material) -> Content:
+    found = material.finding.estimates
+    if not found:
+        raise UnsupportedError(material.finding.obstacle)
+    shown = pd.DataFrame(
+        {
+            "Gap, in points": _GAPS[one.id],
+            "Estimate": 100 * one.estimate,
+            "95% interval": f"{format_cell(100 * one.low)} to {format_cell(100 * one.high)}",
+            "p, one-sided": "< 0.001" if one.p < 0.001 else one.p,
+            "Detectable": 100 * one.smallest_detectable,
+            "Addressees": one.n,
+        }
+        for one in found
+    )
+    note = (
+        "Addressees are the unit, since replies to one person are alike. Detectable is the "
+        "smallest "
+        "gap that these data would show four times in five. The CSV file has scores from 0 to 1."
+    )
+    return Content(pd.DataFrame(map(vars, found)), note, shown)
+
+
+def sample_flow(material: Material) -> Content:
+    counts = material.counts.by_label()
+    counts = pd.concat([counts.sum().to_frame("read").T, counts])
+    counts["all"] = counts.sum(axis=1)
+    names = material.group_names
+    columns = {"first": names[1], "second": names[0], "neither": "Other or unknown", "all": "All"}
+    shown = counts.rename(index=OUTCOMES | {"read": "Read"}, columns=columns)
+    note = "Each reply is counted once, under the first reason that applies."
+    return Content(counts.reset_index(names="outcome"), note, shown.reset_index(names="Replies"))
+
+
+def retention(material: Material) -> Content:
+    sets = material.aggregates["sets"].set_index(["set", "label"])
+    before, after = sets.loc["all"], sets.loc["matched"]
+    shown = pd.DataFrame(
+        {
+            unit.capitalize(): [
+                f"{after[unit][label]:,} of {before[unit][label]:,} "
+                f"({after[unit][label] / before[unit][label]:.0%})"
+                for label in (1, 0)
+            ]
+            for unit in ("addressees", "posts", "replies")
+        },
+        index=list(material.group_names.values()),
+    )
+    note = "The verdict speaks only of posts that have a match, and of the replies to those."
+    data = sets.loc[["all", "matched"]].reset_index()
+    return Content(data, note, shown.reset_index(names="Matched"))
+
+
+def balance(material: Material) -> Content:
+    data = material.aggregates["balance"]
+    note = "Standardised differences between the genders' posts, before and after matching."
+    return Content(data.drop(columns="authors"), note, authors=data["authors"].dropna().tolist())
+
+
+def confounds(material: Material) -> Content:
+    data = material.need("quality").query("set == 'held_out'")
+    if data.empty:
+        raise UnsupportedError(TOO_FEW)
+    shown = data[["title", "n", "auc"]].set_axis(["Replies", "Number", "AUC"], axis=1)
+    note = (
+        "How well a logistic model ranks replies to addressees that it has not seen: 0.5 if the "
+        "genders are answered alike, and 1 if they never are. What is lost from row to row came "
+        "from overt words, and from what was posted."
+    )
+    return Content(data.drop(columns=["set", "auc_se"]), note, shown)
+
+
+def influential_words(material: Material, source: str) -> Content:
+    words = material.need(
+        f"words_{source}",
+        "No model was trained, or no word of its highest-scoring replies was used by ten authors.",
+    )
+    replies = {
+        "robust": "matched replies, each read out of fold",
+        "test": "test replies",
+        "train": "training replies",
+    }[source]
+    model = (
+        material.headline.title
+        if material.headline and source != "robust"
+        else "the verdict's model"
+    )
+    note = (
+        "How far the score falls, in points, when the word is left out of the 500 "
+        f"highest-scoring {replies} "
+        f"({model}). A model has such words even where there is no difference, so read them only "
+        "beside the verdict. The CSV file goes on past the first 15."
+    )
+    shown = pd.DataFrame(
+        {"Word": words["word"], "Fall": 100 * words["fall"], "Uses": words["uses"]}
+    )
+    return Content(words, note, shown.head(15), words["authors"].tolist())

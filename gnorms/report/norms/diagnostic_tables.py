@@ -1,0 +1,150 @@
+"""Tables of what could undermine the verdict."""
+
+import pandas as pd
+
+from gnorms.errors import UnsupportedError
+from gnorms.norms.counts import PERIODS
+from gnorms.norms.verdict import AT_THE_EVENT
+from gnorms.report.norms.material import Material
+from gnorms.report.table import Content, format_cell
+from gnorms.results import SIGNIFICANCE
+
+_HOLM = "The adjusted p allows for the number of rows (Holm)."
+
+
+def present(material: Material, name: str) -> pd.DataFrame:
+    if material.aggregates[name].empty:
+        raise UnsupportedError("There are too few periods with posts on one side of the event.")
+    return material.aggregates[name]
+
+
+def _changes(frame: pd.DataFrame) -> dict[str, object]:
+    intervals = [
+        "" if pd.isna(low) else f"{format_cell(low)} to {format_cell(high)}"
+        for low, high in zip(frame["low"], frame["high"], strict=True)
+    ]
+    return {
+        "Change": frame["estimate"],
+        "95% interval": intervals,
+        "Adjusted p": frame["p_adjusted"],
+    }
+
+
+def by_stratum(material: Material) -> Content:
+    if not material.settings.by:
+        raise UnsupportedError("The study names no column. Set `by` in study.toml.")
+    found, strata = material.aggregates["by_stratum"], material.aggregates["strata"]
+    if found.empty:
+        raise UnsupportedError("No value of the column is shared by ten authors.")
+    found = found.sort_values("posts", ascending=False)
+    shown = {"Value": found["value"], "Posts": found["posts"], "Verdict": found["verdict"]}
+    shown |= _changes(found) | {"Detectable": found["smallest_detectable"]}
+    note = (
+        f"Separation for each value of `{material.settings.by}`, from the same model. Each "
+        f"verdict stands alone. {_HOLM}"
+    )
+    if hidden := int((~strata["published"]).sum()):
+        note += (
+            " Values not shown, as they have under ten authors or are not among the 50 largest: "
+            f"{hidden}."
+        )
+    return Content(
+        found, note, pd.DataFrame(shown), list(strata.loc[strata["published"], "authors"])
+    )
+
+
+def by_topic(material: Material) -> Content:
+    words = material.aggregates["topic_words"]
+    names = words.sort_values("place").groupby("topic")["word"].agg(" ".join)
+    found = present(material, "by_topic").sort_values("posts", ascending=False)
+    found = found.assign(words=found["topic"].map(names))
+    shown = {
+        "Typical words": found["words"],
+        "Posts": found["posts"],
+        "About women": found["she_share"],
+    }
+    shown |= {"Share before": found["share_before"], "Share after": found["share_after"]}
+    note = (
+        "Topics are clusters of posts by their words, found without the pronoun or the date. The "
+        f"change is in weekly separation. {_HOLM}"
+    )
+    return Content(found, note, pd.DataFrame(shown | _changes(found)), list(words["authors"]))
+
+
+def false_dates(material: Material) -> Content:
+    dates = present(material, "false_dates")
+    return Content(dates, describe_false_dates(dates))
+
+
+def describe_false_dates(dates: pd.DataFrame) -> str:
+    false = dates[~dates["is_event"]] if len(dates) else pd.DataFrame(columns=["p", "verdict"])
+    return (
+        f"With the event moved to each of {len(false)} other weeks, a plain step is significant at "
+        f"{(false['p'] < SIGNIFICANCE).sum()}, and the verdict is weaker or stronger at "
+        f"{false['verdict'].isin(AT_THE_EVENT).sum()}. Dates close to a real change share its "
+        "verdict."
+    )
+
+
+def specifications(material: Material) -> Content:
+    curve = present(material, "specifications")
+    return Content(curve, describe_specifications(curve))
+
+
+def describe_specifications(curve: pd.DataFrame) -> str:
+    return (
+        f"{len(curve)} specifications vary the model, the period, the comparison, the window, the "
+        f"weights and the trend. The median change is {curve['estimate'].median():+.3f}; "
+        f"{(curve['high'] < 0).sum()} find a significant fall and {(curve['low'] > 0).sum()} a "
+        "significant rise."
+    )
+
+
+def length_filter(material: Material) -> Content:
+    cells = material.aggregates["side_checks"].query("scorer == 'right_length' and grain == 'week'")
+    prefix = cells["side"].map({"event": "", "earlier_year": "earlier_", "group": "control_"})
+    period = prefix + (cells["position"] >= 0).map({True: "after", False: "before"})
+    totals = cells.groupby(period)[["n_she", "n_he"]].sum()
+    totals = totals.loc[[name for name in PERIODS if name in totals.index]].rename(index=PERIODS)
+    texts = totals.sum(axis=1)
+    data = pd.DataFrame(
+        {
+            "Texts with one pronoun": texts.astype(int),
+            "Of the right length": totals["n_she"] / texts,
+        }
+    )
+    note = "No step could be tested."
+    if step := material.analysis.estimates.get("robust.length_filter"):
+        note = f"The share kept moves by {step.estimate:+.3f} at the event (p = {step.p:.3f})."
+        if step.significant:
+            note += (
+                " So the samples before and after differ in kind: try a wider range of `tokens`."
+            )
+    return Content(data.reset_index(names="Period"), note)
+
+
+def leak_audit(material: Material) -> Content:
+    found = material.aggregates["audit"]
+    if found.empty:
+        raise UnsupportedError(
+            "No word that ten authors used is clearly commoner with one pronoun."
+        )
+    columns = {
+        "word": "Word",
+        "predicts": "Predicts",
+        "she": "With she",
+        "he": "With he",
+        "ratio": "Times as common",
+        "proposed": "Mask proposed",
+        "neighbours": "Used alike",
+    }
+    note = (
+        "The surest predictors left in the masked text. Masks are proposed for the "
+        f"{found['proposed'].sum()} that are surely four times as common with one pronoun. Accept "
+        "one in the "
+        "study's `masks.txt` if it only names a person or their sex; a word that describes them "
+        "is the finding."
+    )
+    return Content(
+        found, note, found[list(columns)].rename(columns=columns), list(found["authors"])
+    )

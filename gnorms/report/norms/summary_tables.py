@@ -1,0 +1,109 @@
+"""The tables at the top of the report."""
+
+import pandas as pd
+
+from gnorms.errors import UnsupportedError
+from gnorms.norms.counts import OUTCOMES, PERIODS
+from gnorms.report.norms.material import Material
+from gnorms.report.table import Content, format_cell
+
+FAMILY_NAMES = {
+    "naive_bayes": "Naive Bayes",
+    "logistic": "Logistic",
+    "bow_wv": "BoW-WV",
+    "lstm": "LSTM",
+    "cnn": "CNN",
+    "blend": "Blend",
+}
+_HEADLINES = {
+    "robust.separation": "Separation",
+    "robust.separation_trend": "Separation, beside a trend",
+    "robust.separation_trend_independent": "The same, if periods were independent",
+    "robust.separation_within_topics": "Separation, within topics",
+    "robust.separation_event_side": "Separation, event side alone",
+    "robust.separation_comparison_side": "Separation, comparison alone",
+    "robust.adherence": "Adherence, beside a trend",
+    "robust.level": "Level: everyone described as women are",
+    "robust.share": "Share of posts about women",
+    "paper.baseline": "The paper's baseline: Follow Norms",
+}
+
+
+def estimates(material: Material) -> Content:
+    found = [one for name in _HEADLINES if (one := material.analysis.estimates.get(name))]
+    if not found:
+        raise UnsupportedError("There are too few posts on one side of the event.")
+    shown = pd.DataFrame(
+        {
+            "Measure": _HEADLINES[one.id],
+            "Before": one.mean_before,
+            "Change": one.estimate,
+            "95% interval": f"{format_cell(one.low)} to {format_cell(one.high)}",
+            "p": "< 0.001" if one.p < 0.001 else one.p,
+            "Detectable": one.smallest_detectable,
+        }
+        for one in found
+    )
+    note = (
+        "Detectable is the smallest change that these data would show four times in five. Errors "
+        "allow for neighbouring periods being alike, except where stated and in the paper's "
+        "baseline."
+    )
+    return Content(pd.DataFrame(map(vars, material.analysis.estimates.values())), note, shown)
+
+
+def sample_flow(material: Material) -> Content:
+    counts = material.counts.by_period()
+    counts = pd.concat([counts.sum().to_frame("read").T, counts])
+    counts["all"] = counts.sum(axis=1)
+    shown = counts.rename(index=OUTCOMES | {"read": "Read"}, columns=PERIODS | {"all": "All"})
+    note = "Each record is counted once, under the first reason that applies."
+    if material.aggregates["unit"]["unit"].iloc[0] == "sentence":
+        note += (
+            " The unit is the sentence: a post is kept if any of its sentences is, and they "
+            "share its weight."
+        )
+    return Content(counts.reset_index(names="outcome"), note, shown.reset_index(names="Records"))
+
+
+def event_hashtags(material: Material) -> Content:
+    if not material.settings.hashtags:
+        raise UnsupportedError("The study names no event hashtags. Set `hashtags` in study.toml.")
+    found = material.aggregates["event_hashtags"].sort_values(
+        ["declared", "posts"], ascending=False
+    )
+    if found.empty:
+        raise UnsupportedError("No post in the window has one of the study's `hashtags`.")
+    common = found[found["published"]].drop(columns="published")
+    note = (
+        "Posts with these hashtags are left out of evaluation, so that talk of the event itself "
+        "is not taken for a change."
+    )
+    if hidden := len(found) - len(common):
+        note += f" So are those with {hidden} more, not named as under ten authors used them."
+    columns = {
+        "hashtag": "Hashtag",
+        "declared": "Named in the settings",
+        "posts": "Posts",
+        "posts_with_event": "With a named one",
+    }
+    shown = common.assign(hashtag="#" + common["hashtag"])[list(columns)].rename(columns=columns)
+    return Content(common, note, shown, list(common["authors"]))
+
+
+def models(material: Material) -> Content:
+    everything = material.models()
+    robust = everything[everything["profile"] == "robust"]
+    shown = pd.DataFrame(
+        {
+            "Model": robust["family"].map(FAMILY_NAMES),
+            "Validation AUC": robust["validation_auc"].astype(float),
+            "Held-out AUC": robust["auc"],
+            "Behind the verdict": robust["selected"].map({True: "yes", False: ""}),
+        }
+    )
+    note = (
+        "All read masked text. Each week is scored by a model trained on other weeks, and the "
+        "family with the best validation AUC is chosen before any effect is looked at."
+    )
+    return Content(everything, note, shown)

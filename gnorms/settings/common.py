@@ -1,0 +1,60 @@
+"""The settings that both studies have."""
+
+import codecs
+import difflib
+import unicodedata
+import zoneinfo
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from gnorms.settings.section import Section
+
+Effort = Literal["quick", "standard", "full"]
+# What a file holds: dated posts for the norms study, or one of the bias study's tables.
+Role = Literal["timeline", "posts", "replies", "addressees"]
+
+
+def _plain_values(given: object) -> list[str]:
+    """One value or several, spelled as a column's values are once ingested."""
+    values = given if isinstance(given, list) else [given]
+    return [unicodedata.normalize("NFC", str(value)).strip().lower() for value in values]
+
+
+def known_zone(name: str) -> str:
+    zones = sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+    if name in zones:
+        return name
+    by_city = [zone for zone in zones if zone.lower().endswith(name.lower())]
+    nearest = by_city or difflib.get_close_matches(name, zones, n=1) or ["Europe/Stockholm"]
+    raise ValueError(f"`{name}` is not a time zone. Try a name such as `{nearest[0]}`.")
+
+
+Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Values = Annotated[list[str], BeforeValidator(_plain_values)]
+
+
+class Reading(Section):
+    """How the files are read."""
+
+    encoding: str | None = None
+    day_first: bool | None = None
+    max_rejected: float = Field(0.01, ge=0, le=1)
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            return name and codecs.lookup(name).name
+        except LookupError:
+            raise ValueError(f"`{name}` is not an encoding; try utf-8 or cp1252") from None
+
+
+class CommonSettings(Section):
+    language: str = "en"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
+    effort: Effort = "standard"
+    seed: int = Field(0, ge=0, lt=2**31)
+    names: Texts = []
+    surnames: Texts = []
+    max_training_posts: int = Field(2_000_000, ge=100)

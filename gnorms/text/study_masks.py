@@ -1,0 +1,19 @@
+"""The pack and the masks that a study's settings ask for."""
+
+from gnorms.errors import InputError
+from gnorms.store.study import Study
+from gnorms.text.accepted import accepted_masks
+from gnorms.text.checker import pack_errors
+from gnorms.text.masks import build_masks
+from gnorms.text.pack import Pack, find_pack
+
+
+def pack_and_masks(study: Study) -> tuple[Pack, dict[str, str]]:
+    folder, settings = study.folder, study.settings
+    pack = Pack.read(find_pack(settings.language, folder))
+    for problem in pack_errors(pack):
+        raise InputError(f"{pack.folder}: {problem} `gnorms check-pack` lists every problem.")
+    masks = build_masks(
+        pack, [*map(folder.resolve, settings.names)], [*map(folder.resolve, settings.surnames)]
+    )
+    return pack, accepted_masks(folder.masks) | masks

@@ -1,0 +1,65 @@
+"""What the bias study puts in place of overtly gendered words and of names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gnorms import sql
+from gnorms.text.masks import FAMILY_NAME, FIRST_NAME, PRONOUN, as_tokens
+from gnorms.text.pack import BLANK, Pack
+from gnorms.text.tokens import text_table
+
+PERSON, NAME = "<person>", "<name>"
+
+
+@dataclass(frozen=True)
+class Substitutions:
+    table: pa.Table  # token, replacement, kind
+
+    @classmethod
+    def of(cls, pack: Pack, masks: Mapping[str, str]) -> "Substitutions":
+        grammar, titles = pack.grammar, as_tokens(pack.grammar.titles)
+        # Forms of address do not pair up one to one, so which pair is used would give gender away.
+        addresses = titles | as_tokens(grammar.forms_of_address)
+        merged = {masks[word]: PERSON for word in addresses if word in masks}
+        merged |= {FIRST_NAME: NAME, FAMILY_NAME: NAME}
+        rows = {word: (word, "function") for word in as_tokens(pack.function_words)}
+        for word, replacement in masks.items():
+            mask, space, ending = replacement.partition(" ")
+            kind = "name" if merged.get(mask) == NAME else "gendered"
+            rows[word] = merged.get(mask, mask) + space + ending, kind
+        for forms in grammar.pronouns.values():
+            for form, blanked in forms.items():
+                rows |= dict.fromkeys(
+                    as_tokens([form]), (blanked.replace(BLANK, PRONOUN), "gendered")
+                )
+        rows |= dict.fromkeys(addresses, (PERSON, "gendered")) | dict.fromkeys(
+            titles, (PERSON, "title")
+        )
+        listed = [(word, *row) for word, row in rows.items()]
+        endings = [(None, ending, "ending") for ending in ("", *grammar.endings)]
+        columns = zip(*listed, *endings, strict=True)
+        return cls(
+            pa.table([pa.array(c, pa.string()) for c in columns], ["token", "replacement", "kind"])
+        )
+
+    def apply(self, texts: Iterable[str], names: Sequence[str] | None = None) -> pa.Table:
+        """Each text's `masked` tokens, in order. `names` has those of each text's addressee."""
+        table = text_table(texts)
+        table = table.append_column("number", pa.array(range(len(table)), pa.int64()))
+        named = pa.nulls(len(table), pa.string()) if names is None else pa.array(names, pa.string())
+        with sql.connect() as connection:
+            connection.register("texts", table.append_column("names", named))
+            connection.register("substitutions", self.table)
+            query = sql.macro("substitute_texts", "texts", "substitutions")
+            return connection.sql(query).to_arrow_table()
+
+    def save(self, folder: Path) -> None:
+        pq.write_table(self.table, folder / "substitutions.parquet")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Substitutions":
+        return cls(pq.ParquetFile(folder / "substitutions.parquet").read())

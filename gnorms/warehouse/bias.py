@@ -1,0 +1,80 @@
+"""What a bias study puts in the warehouse, and takes from it."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gnorms import sql
+from gnorms.bias.corpus import Corpus, Trait, split_numbers
+from gnorms.bias.counts import Counts
+from gnorms.files import replacing
+from gnorms.models.sequences import Sequences
+from gnorms.models.vocabulary import Vocabulary
+from gnorms.settings import BiasSettings
+from gnorms.store.study import StudyFolder
+from gnorms.text.pack import Pack
+from gnorms.text.substitutions import Substitutions
+from gnorms.warehouse.connection import opened, query, read_model, stream
+from gnorms.warehouse.sources import load
+
+_MOST_WORDS = 500_000
+
+
+def load_settings(
+    folder: StudyFolder, settings: BiasSettings, substitutions: Substitutions
+) -> None:
+    row = pa.table({"seed": [settings.seed], "genders": [settings.genders]})
+    load(folder, {"raw_bias_settings": row, "raw_substitutions": substitutions.table})
+
+
+def read_counts(folder: StudyFolder) -> Counts:
+    genders = read_model(folder, "bias_groups").set_index("label")["gender"].fillna("")
+    return Counts(read_model(folder, "bias_flow"), (genders[1], genders[0]))
+
+
+def write_corpus(folder: StudyFolder, traits: list[str], pack: Pack, to: Path) -> None:
+    """Store the sample as arrays, with the vocabulary that its ids refer to."""
+    vocabulary = Vocabulary.of(query(folder, "bias_vocabulary", _MOST_WORDS)["word"].to_pylist())
+    vocabulary.save(to)
+
+    def encoded(name: str, model: str, column: str) -> Sequences:
+        batches = stream(folder, "bias_column", model, column)
+        return Sequences.write((vocabulary.encode(batch["value"]) for batch in batches), to / name)
+
+    def column(model: str, name: str) -> pa.ChunkedArray:
+        return query(folder, "bias_column", model, name)["value"]
+
+    def trait(number: int, name: str) -> Trait:
+        coded = pc.dictionary_encode(
+            column("replies", f"traits[{number}]"), "encode"
+        ).combine_chunks()
+        return Trait(name, coded.dictionary.to_pylist(), coded.indices.to_numpy())
+
+    people = read_model(folder, "bias_addressees")
+    Corpus(
+        label=people["label"].to_numpy(np.int8),
+        fold=people["fold"].to_numpy(np.int8),
+        split=split_numbers(people["split"]),
+        post_addressee=column("posts", "addressee").to_numpy(),
+        reply_post=column("replies", "post").to_numpy(),
+        is_content=vocabulary.is_content_word(pack.function_words),
+        posts=encoded("posts", "posts", "tokens"),
+        replies=encoded("replies", "replies", "masked"),
+        unmasked=encoded("unmasked", "replies", "tokens"),
+        traits=[trait(number, name) for number, name in enumerate(traits, 1)],
+    ).save(to)
+
+
+def with_texts(folder: StudyFolder, chosen: pd.DataFrame) -> pd.DataFrame:
+    with opened(folder) as connection:
+        connection.register("chosen", chosen)
+        return connection.sql(sql.macro("replies_with_posts", "chosen")).df()
+
+
+def write_private_scores(folder: StudyFolder, scores: pd.DataFrame) -> None:
+    with replacing(folder.private / "scores.parquet") as path, opened(folder) as connection:
+        connection.register("scores", scores.reset_index())
+        connection.execute(sql.macro("private_reply_scores", list(scores)), {"path": str(path)})
