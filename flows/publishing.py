@@ -20,13 +20,15 @@ def publishing(work: Work, edition: Edition, shelf: Path) -> Iterator[None]:
     """The block runs once the edition has passed its checks, and before anyone can see it."""
     run, folder = work.run, work.run.folder
     provenance = Provenance(
-        run.study.settings, run.sources, run.finished_before("report"), run.keys["report"]
+        run.study.settings, run.summaries, run.finished_before("report"), run.keys["report"]
     )
     with new_edition(folder) as draft:
         edition.write(draft / "out", provenance)
         authors = [count for part in edition.tables for count in part.content.authors]
         work.check(profile_report(draft / "out", authors))
-        (draft / "out" / "quality.html").write_text(pages.quality_page(work.records), "utf-8")
+        (draft / "out" / "quality.html").write_text(
+            pages.quality_page(work.records, run.summaries), "utf-8"
+        )
         link_files(shelf, draft / "shelf")
         yield
     pages.remove_quality_page(folder.root / "quality.html")

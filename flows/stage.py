@@ -12,7 +12,9 @@ from prefect.states import Completed, State
 
 from gnorms.errors import CheckError
 from gnorms.files import replacing
+from gnorms.ingest import manifest
 from gnorms.ingest.manifest import Source
+from gnorms.ingest.summary import Summary
 from gnorms.progress import progress_bar
 from gnorms.quality.suites import run_suite
 from gnorms.report.pages import quality_page
@@ -33,6 +35,10 @@ class Run(Generic[Kind]):
     @property
     def folder(self) -> StudyFolder:
         return self.study.folder
+
+    @property
+    def summaries(self) -> list[tuple[Source, Summary]]:
+        return [(source, manifest.summary(self.folder, source)) for source in self.sources]
 
     def finished_before(self, stage: str) -> list[StageRecord]:
         names = list(self.keys)[: list(self.keys).index(stage)]
@@ -62,7 +68,9 @@ class Work(Generic[Kind]):
         if failed := [check for check in checks if check.stops and not check.passed]:
             page = self.run.folder.root / "quality.html"
             with replacing(page) as temporary:
-                temporary.write_text(quality_page(self.records), encoding="utf-8")
+                temporary.write_text(
+                    quality_page(self.records, self.run.summaries), encoding="utf-8"
+                )
             broken = "; ".join(f"“{check.description}” (found {check.found})" for check in failed)
             raise CheckError(
                 f"The {self.record.name} stage failed a check: {broken}. "

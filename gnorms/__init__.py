@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gnorms.api import load, run, validate
     from gnorms.errors import GnormsError, InputError
+    from gnorms.ingest.posts import read_posts
     from gnorms.models.word_vectors import train_vectors
     from gnorms.norms.effects import event_effects
     from gnorms.results import Results
@@ -19,6 +20,7 @@ __all__ = [
     "event_effects",
     "load",
     "match",
+    "read_posts",
     "run",
     "tokenize",
     "train_vectors",
@@ -33,6 +35,7 @@ _HOMES = {
     "event_effects": "norms.effects",
     "load": "api",
     "match": "stats.matching",
+    "read_posts": "ingest.posts",
     "run": "api",
     "tokenize": "text.tokens",
     "train_vectors": "models.word_vectors",

@@ -4,52 +4,86 @@ import bz2
 import codecs
 import gzip
 import hashlib
+import io
 import json
 import lzma
 import os
+import sys
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import chardet
 
 from gnorms.errors import InputError
 
-DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+File = Path | zipfile.Path
+# Reddit's dumps are compressed with a window of 2 GB, which zstd refuses unless told.
+_open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": _open_zstd,
+    ".zstd": _open_zstd,
 }
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+)
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ENCODING_SAMPLE = 200_000
 
 
+def folder_of(file: File) -> File:
+    return cast(File, file.parent)  # zipfile's type stubs call it a plain PathLike
+
+
 @contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
-    """Stream a plain or compressed file as text, with line ends left as they are."""
-    opener = DECOMPRESSORS.get(path.suffix.lower(), open)
+def open_bytes(file: File) -> Iterator[IO[bytes]]:
+    """Stream a plain or compressed file."""
+    decompress = DECOMPRESSORS.get(file.suffix.lower(), nullcontext)
     try:
-        if encoding is None:
-            with opener(path, "rb") as raw:
-                sample = raw.read(_ENCODING_SAMPLE)
-            guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-            encoding = guess["encoding"] or "utf-8"
-        # A file that starts in ASCII is UTF-8 until it proves otherwise, which is an error.
-        encoding = "utf-8" if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding
-        codec = "utf-8-sig" if encoding == "utf-8" else encoding
-        with opener(path, "rt", encoding=codec, newline="") as stream:
+        with file.open("rb") as raw, decompress(raw) as stream:
             yield stream
+    except _DAMAGE as error:
+        raise InputError(f"{file} is cut short or damaged ({error}). Copy it again.") from error
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror or error}.") from error
+
+
+@contextmanager
+def open_text(file: File, encoding: str | None = None) -> Iterator[IO[str]]:
+    """The same as text, with line ends left as they are."""
+    if encoding is None:
+        with open_bytes(file) as raw:
+            sample = raw.read(_ENCODING_SAMPLE)
+        guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+        encoding = guess["encoding"] or "utf-8"
+    # A file that starts in ASCII is UTF-8 until it proves otherwise, which is an error.
+    is_utf8 = codecs.lookup(encoding).name in ("ascii", "utf-8")
+    try:
+        with open_bytes(file) as raw:
+            yield io.TextIOWrapper(raw, "utf-8-sig" if is_utf8 else encoding, newline="")
     except UnicodeError as error:
         raise InputError(
-            f"{path} is not valid {encoding} text. Save it as UTF-8 or, for a file of posts, "
-            'name its encoding under [input], such as encoding = "cp1252".'
+            f"{file} is not valid {'UTF-8' if is_utf8 else encoding} text. Save it as UTF-8 or, "
+            "for "
+            'a file of posts, name its encoding under [input], such as encoding = "cp1252".'
         ) from error
-    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
-        raise InputError(f"{path} is cut short or damaged ({error}). Copy it again.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
 
 
 @contextmanager

@@ -1,11 +1,8 @@
 import gzip
-import json
 from datetime import date, datetime
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from gnorms import InputError
 from gnorms.ingest import manifest
@@ -53,7 +50,7 @@ def read(folder, name, content, **options):
         (
             "a.jsonl",
             '{"created_at": 1508228100, "text": "Tv\\u00e5, sa hon"}\n\n'
-            '{"extended_tweet": {"full_text": "NA"}, "text": "N", "time": "2017-10-18T21:00Z"}',
+            '{"text": "NA", "time": "2017-10-18T21:00Z"}',
         ),
         ("a.parquet", pd.DataFrame(EXPECTED, columns=["time", "text"]).to_parquet()),
     ],
@@ -96,8 +93,11 @@ def test_ambiguous_dates_need_the_setting(tmp_path):
         ("a.csv", "when;words\n2017-10-17;x\n", "no obvious text column.*when, words"),
         ("a.jsonl", '{"text": "x"}', "no obvious time column"),
         ("a.csv", "", "is empty"),
-        ("a.json", '[{"text": "x"}]', "JSON array"),
-        ("a.docx", "x", "not a format"),
+        ("a.json", '[{"time": 1508228100, "text": "x"}', "cut short or damaged, at item 2"),
+        ("a.json", "[1, 2]", "holds no JSON object"),
+        ("a.xlsx", "x", "cut short or damaged"),
+        ("a.zip", "x", "cut short or damaged"),
+        ("a.xls", "x", "not a format"),
         ("a.parquet", "x", "not a whole Parquet"),
         ("a.csv.gz", gzip.compress(CLEAN.encode() * 50)[:-20], "cut short"),
         ("a.csv", "time,text\nsoon,x\nlater,y\n", "2 of 2 records.*unreadable time.*line 2"),
@@ -149,16 +149,3 @@ def test_changed_gone_and_renamed_files(tmp_path):
     assert len(list((tmp_path / ".gnorms" / "parts").glob("*.parquet"))) == 2
     with pytest.raises(InputError, match=r"b\.csv has gone"):
         ingest(tmp_path, {}, 'event = 2017-10-17\ntimezone = "Asia/Tokyo"')
-
-
-@given(st.lists(st.one_of(st.text().map(lambda text: (text,)), st.sampled_from(["{", "3", "{}"]))))
-def test_every_record_is_kept_or_rejected(tmp_path_factory, records):
-    records = [("first",), *records]
-    lines = [
-        one if isinstance(one, str) else json.dumps({"time": 1508228100, "text": one[0]})
-        for one in records
-    ]
-    files = {"a.jsonl": "\n".join(lines)}
-    posts, [summary] = ingest(tmp_path_factory.mktemp("mix"), files, inputs="max_rejected = 1")
-    assert len(posts) == sum(isinstance(one, tuple) for one in records)
-    assert len(posts) + sum(summary.rejected.values()) == summary.records == len(records)

@@ -18,3 +18,8 @@
         case fold when 1 then 'validation' when 2 then 'test' else 'train' end as split
     from {{ people }}
 {%- endmacro %}
+
+
+{% macro is_reply() -%}
+    (role = 'replies' or (role = 'threads' and reply_to_key is not null))
+{%- endmacro %}

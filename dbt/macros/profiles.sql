@@ -82,7 +82,11 @@
     )
 
     select
-        (select sum(records * files) from raw_parts where role = 'replies')
+        (select sum(records * files) from raw_parts where role in ('replies', 'threads'))
+            - (
+                select coalesce(sum(files), 0) from stg_posts join raw_parts using (part, role)
+                where role = 'threads' and reply_to_key is null
+            )
             - (select sum(replies) from bias_flow) as unaccounted,
         (select sum(replies) from bias_flow where outcome = 'kept') - (select count(*) from bias_replies) as lost,
         (

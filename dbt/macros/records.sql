@@ -1,9 +1,9 @@
 {# From a file's raw fields to a part. #}
 
-{% macro create_records(fields) -%}
-    create temporary table records (
-        place bigint, damage varchar{% for field in fields %}, {{ field }} varchar{% endfor %}
-    )
+{% macro create_records(fields, given) -%}
+    create or replace temporary view records as
+    select number, place{% for field in fields %}, {{ field if field in given else 'null' }}::varchar as {{ field }}{% endfor %}
+    from batch
 {%- endmacro %}
 
 
@@ -12,9 +12,14 @@
 {%- endmacro %}
 
 
+{% macro rounded_number() -%}
+    \d(?:[.,]\d+)?[Ee]\+\d+
+{%- endmacro %}
+
+
 {# Null for a blank, a deleted account, or digits that a spreadsheet has rounded away. #}
-{% macro identifier(value) -%}
-    case when not regexp_full_match({{ value }}, '\s*(?:\[deleted\]|\[removed\]|\d(?:[.,]\d+)?[Ee]\+\d+)?\s*')
+{% macro identifier(value, blanks='') -%}
+    case when not regexp_full_match({{ value }}, '\s*(?:\[deleted\]|\[removed\]|{{ blanks }}{{ rounded_number() }})?\s*')
         then {{ category(value) }}
     end
 {%- endmacro %}
@@ -25,37 +30,52 @@
 {%- endmacro %}
 
 
-{% macro filled_fields(fields) -%}
-    select list_filter(
-        [{% for field in fields %}case when max({{ field }}) != '' then '{{ field }}' end, {% endfor %}],
-        lambda field: field is not null
-    )
+{% macro describe_records(fields) -%}
+    select
+        list_filter(
+            [{% for field in fields %}case when bool_or({{ field }} != '') then '{{ field }}' end, {% endfor %}],
+            lambda field: field is not null
+        ),
+        {% for field in ('id', 'author', 'reply_to') -%}
+        bool_or(regexp_full_match({{ field }}, '{{ rounded_number() }}')){{ ' or' if not loop.last }}
+        {% endfor %}
     from records
 {%- endmacro %}
 
 
-{% macro parse_records(role, traits, day_first, max_text) -%}
-    create temporary table parsed as
+{# However it was saved, the same text must get the same hash. #}
+{% macro plain_text(text) -%}
+    {%- set plain = 'nfc_normalize(' ~ text ~ ')' -%}
+    {%- set swaps = [('chr(160)', "' '"), ('chr(13) || chr(10)', 'chr(10)'), ("'&lt;'", "'<'"), ("'&gt;'", "'>'"), ("'&amp;'", "'&'")] -%}
+    {%- set swapped %}{{ 'replace(' * (swaps | length) }}{{ plain }}{% for old, new in swaps %}, {{ old }}, {{ new }}){% endfor %}{% endset -%}
+    {{ trimmed(swapped) }}
+{%- endmacro %}
+
+
+{% macro parse_records(role, traits, kept, day_first, zones, max_text) -%}
+    create or replace temporary table parsed as
     with fields as (
-        select place, damage, language,
+        select number, place, damage,
+            nullif(regexp_extract(lower(nfc_normalize(language)), '\p{L}+'), '') as language,
             {{ category('stratum') }} as stratum,
             lower({{ category('cohort') }}) as cohort,
-            -- However it was saved, the same text must get the same hash.
-            {{ trimmed("replace(replace(nfc_normalize(coalesce(text, '')), chr(160), ' '), chr(13) || chr(10), chr(10))") }} as text,
+            {{ plain_text("left(coalesce(nullif(nullif(whole_text, ''), 'NA'), text, ''), " ~ 2 * max_text ~ ")") }} as text,
             {{ written_time() }} as written,
             lower({{ trimmed("coalesce(repost, '')") }}) as flag,
             {{ identifier('author') }} as author,
-            {{ identifier('id') }} as id,
-            {{ identifier('reply_to') }} as reply_to,
+            {{ category('handle') }} as handle,
+            {{ identifier('id', 'NA|NaN|nan|') }} as id,
+            {{ identifier('reply_to', 'NA|NaN|nan|null|NULL|None|') }} as reply_to,
             {{ identifier('addressee') }} as addressee,
             lower({{ category('gender') }}) as gender,
             nullif(concat_ws(' ', {{ category('name') }}, {{ category('other_names') }}), '') as names,
             [{% for trait in traits %}lower({{ category(trait) }}), {% endfor %}]::varchar[] as traits
+            {%- for column in kept %}, {{ column }}{% endfor %}
         from records
     ),
     typed as (
         select *,
-            date_trunc('second', timezone('UTC', {{ parse_time('written', day_first) }})) as posted_at,
+            date_trunc('second', timezone('UTC', {{ parse_time('written', day_first, zones) }})) as posted_at,
             case
                 when flag in ('0', 'false', 'f', 'no', 'n', 'falskt', 'nej') then false
                 when flag in ('1', 'true', 't', 'yes', 'y', 'sant', 'ja') then true
@@ -72,14 +92,13 @@
             {%- if role == 'timeline' %}
             when coalesce(written, '') = '' then 'no_time'
             when posted_at is null or year(posted_at) not between 1700 and 2200 then 'unreadable_time'
-            {%- elif role in ('posts', 'addressees') %}
-            when {{ 'id' if role == 'posts' else 'author' }} is null then 'no_id'
+            {%- elif role != 'replies' %}
+            when {{ 'author' if role == 'addressees' else 'id' }} is null then 'no_id'
             {%- endif %}
             when repost is null then 'unreadable_repost_flag'
             when length(text) > {{ max_text }} then 'text_too_long'
         end as rejection
-    from typed;
-    drop table records
+    from typed
 {%- endmacro %}
 
 
@@ -88,47 +107,73 @@
 {%- endmacro %}
 
 
-{% macro write_part(role) -%}
-    {#- Without a time, a record is told apart by where it stands in a thread. #}
-    {%- set setting = 'posted_at' if role == 'timeline' else "concat_ws(chr(31), addressee, reply_to, id)" %}
-    copy (
-        select
-            $part::varchar as part,
-            '{{ role }}' as role,
-            place,
-            -- An id alone will not do: many exports number their rows from 1 in every file.
-            {{ keyed_hash("concat_ws(chr(31), '" ~ role ~ "', coalesce(author, ''), " ~ setting ~ ", coalesce(id, text))") }} as post_key,
-            {{ keyed_hash('author') }} as author_key,
-            md5_number_lower(concat_ws(chr(31), posted_at, text)) as content_hash,
-            -- Orders the same text, posted in the same second by two authors.
-            md5_number_lower(concat_ws(chr(31), {{ setting }}, text, author)) as tie_break,
-            posted_at,
-            timezone('UTC', posted_at)::date as day,
-            text,
-            repost,
-            stratum,
-            cohort,
-            {% for key, value in [('id_key', 'id'), ('reply_to_key', 'reply_to'), ('addressee_key', 'addressee')] -%}
-            {{ 'null::ubigint' if role == 'timeline' else keyed_hash(value) }} as {{ key }},
-            {% endfor -%}
-            gender,
-            names,
-            traits,
-            nullif(regexp_extract(lower(nfc_normalize(language)), '\p{L}+'), '') as language
-        from parsed
-        where rejection is null
-    ) to $path (format parquet, compression zstd, compression_level 1)
+{# As a person would type it into a table of addressees, or to erase it. #}
+{% macro plain_handle(value) -%}
+    lower(ltrim({{ value }}, '@'))
 {%- endmacro %}
 
 
-{% macro write_rejected() -%}
-    copy (
-        select $file::varchar as file, place, rejection as reason, written as time,
-            flag as repost, left(text, 1000) as text
-        from parsed
-        where rejection is not null
-        order by place
-    ) to $path (format json)
+{% macro part_rows(role) -%}
+    {#- Without a time, a record is told apart by where it stands in a thread. #}
+    {%- set setting = 'posted_at' if role == 'timeline' else 'concat_ws(chr(31), addressee, reply_to, id)' %}
+    {#- A spreadsheet may have turned the last digits of a long id into zeros. #}
+    {%- set own = "case when id is null or (length(id) > 15 and suffix(id, '000')) then text else id end" %}
+    select
+        $part::varchar as part,
+        '{{ role }}' as role,
+        number as place,
+        -- An id alone will not do: many exports number their rows from 1 in every file.
+        {{ keyed_hash("concat_ws(chr(31), '" ~ role ~ "', coalesce(author, ''), " ~ setting ~ ", " ~ own ~ ")") }} as post_key,
+        {{ keyed_hash('author') }} as author_key,
+        {{ keyed_hash(plain_handle("coalesce(handle, author)")) }} as handle_key,
+        md5_number_lower(concat_ws(chr(31), posted_at, text)) as content_hash,
+        -- Orders the same text, posted in the same second by two authors.
+        md5_number_lower(concat_ws(chr(31), {{ setting }}, text, author)) as tie_break,
+        posted_at,
+        timezone('UTC', posted_at)::date as day,
+        text,
+        repost,
+        stratum,
+        cohort,
+        {% for key, value in [('id_key', 'id'), ('reply_to_key', 'reply_to'), ('addressee_key', 'addressee')] -%}
+        {{ 'null::ubigint' if role == 'timeline' else keyed_hash(value) }} as {{ key }},
+        {% endfor -%}
+        gender,
+        names,
+        traits,
+        language
+    from parsed
+    where rejection is null
+    order by number
+{%- endmacro %}
+
+
+{% macro without_reddit_kind(id) -%}
+    regexp_replace({{ id }}, '^t[13]_', '')
+{%- endmacro %}
+
+
+{% macro post_rows(kept) -%}
+    select
+        coalesce({{ without_reddit_kind('id') }}, md5(concat_ws(chr(31), author, posted_at, text))) as id,
+        author,
+        timezone('UTC', posted_at) as time,
+        text,
+        repost,
+        language,
+        {{ without_reddit_kind('reply_to') }} as reply_to
+        {%- for column in kept %}, {{ column }}{% endfor %}
+    from parsed
+    where rejection is null
+    order by number
+{%- endmacro %}
+
+
+{% macro rejected_rows() -%}
+    select place, rejection as reason, author, handle, written as time, flag as repost, left(text, 1000) as text
+    from parsed
+    where rejection is not null
+    order by number
 {%- endmacro %}
 
 

@@ -25,17 +25,40 @@
 {%- endmacro %}
 
 
-{% macro parse_time(value, day_first) -%}
+{# AST, CST and IST each name several zones, so only `own` can give them. #}
+{% macro zone_offsets(own) -%}
+    {%- set offsets = {
+        '-1000': 'HST', '-0900': 'AKST', '-0800': 'PST AKDT', '-0700': 'MST PDT', '-0600': 'MDT',
+        '-0500': 'EST CDT COT PET', '-0400': 'EDT BOT VET CLT', '-0330': 'NST', '-0300': 'ADT ART BRT CLST UYT',
+        '-0230': 'NDT', '-0200': 'BRST', '+0000': 'UTC GMT WET', '+0100': 'CET BST WEST WAT',
+        '+0200': 'CEST EET SAST CAT', '+0300': 'EEST MSK EAT IDT TRT', '+0500': 'PKT', '+0700': 'WIB ICT',
+        '+0800': 'AWST HKT SGT MYT PHT', '+0900': 'JST KST', '+0930': 'ACST', '+1000': 'AEST', '+1030': 'ACDT',
+        '+1100': 'AEDT', '+1200': 'NZST', '+1300': 'NZDT',
+    } -%}
+    map {
+        {%- for offset, names in offsets.items() %}{% for name in names.split() %}'{{ name }}': '{{ offset }}', {% endfor %}{% endfor %}
+        {%- for name, offset in own.items() %}'{{ name }}': '{{ offset }}', {% endfor -%}
+    }
+{%- endmacro %}
+
+
+{% macro parse_time(value, day_first, zones) -%}
     {%- set clocks = ['', ' %H:%M', ' %H:%M:%S', ' %H:%M:%S.%f', ' %I:%M %p', ' %I:%M:%S %p'] -%}
     {%- set order = '%d/%m/' if day_first else '%m/%d/' -%}
     {%- set days = [
         order ~ '%y', order ~ '%Y', '%Y/%m/%d', '%d %b %y', '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y'
     ] -%}
     case
-        when regexp_full_match({{ value }}, '\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[^APap]*)?')
+        when regexp_full_match({{ value }}, '\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:. +Z-]*)?')
             then try_cast(
                 -- The cast wants seconds before an offset, and no space.
                 regexp_replace(replace(replace({{ value }}, ' +', '+'), ' -', '-'), '^(.{16})([Z+-])', '\1:00\2')
+                as timestamptz
+            )
+        when regexp_full_match({{ value }}, '\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]* [A-Z]{3,4}')
+            then try_cast(
+                try_cast(regexp_replace({{ value }}, ' [A-Z]+$', '') as timestamp)::varchar
+                    || {{ zone_offsets(zones) }}[regexp_extract({{ value }}, '[A-Z]+$')]
                 as timestamptz
             )
         when regexp_full_match({{ value }}, '\d{9,10}(?:\.\d+)?') then to_timestamp({{ value }}::double)

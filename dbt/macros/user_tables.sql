@@ -1,7 +1,7 @@
 {# A user's file of texts to score, or of scores to estimate from. #}
 
 {% macro given_texts() -%}
-    select place, damage as problem, coalesce(text, '') as text from records order by place
+    select place, damage as problem, coalesce(text, '') as text from records order by number
 {%- endmacro %}
 
 
@@ -12,16 +12,17 @@
         coalesce(text, '') as text,
         lower({{ category('label') }}) as label
     from records
-    order by place
+    order by number
 {%- endmacro %}
 
 
-{% macro given_scores(day_first) -%}
+{% macro given_scores(day_first, zones) -%}
     with typed as (
         select
+            number,
             place,
             damage,
-            ({{ parse_time('written', day_first) }})::timestamp as time,
+            ({{ parse_time('written', day_first, zones) }})::timestamp as time,
             {{ identifier('author') }} as author,
             case
                 when lower(trim(label)) in ('1', '1.0', '1,0', 'she', 'hon', 'true') then 1
@@ -35,7 +36,7 @@
     )
 
     select
-        * exclude (damage, has_control),
+        * exclude (number, damage, has_control),
         case
             when damage is not null then damage
             when has_control and control is null then 'control is not true or false'
@@ -44,5 +45,5 @@
             when score is null or not isfinite(score) then 'the score is not a number'
         end as problem
     from typed
-    order by place
+    order by number
 {%- endmacro %}

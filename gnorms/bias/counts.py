@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from gnorms.errors import InputError
-from gnorms.ingest.records import REJECTIONS
+from gnorms.ingest.summary import REJECTIONS
 
 # In the order that they apply.
 OUTCOMES = {
@@ -61,6 +61,11 @@ class Counts:
         """`found` has the commonest values of the gender column, with their `addressees`."""
         if self.genders[0] == self.genders[1]:
             raise InputError(f"Both values of `genders` mean {self.groups[0]}. Name two groups.")
+        if self.flow.empty:
+            raise InputError(
+                "No record is a reply. Under [input] in study.toml, name the `replies`, or the "
+                'column that links them, as columns = { reply_to = "..." }.'
+            )
         kept = self.by_label().loc["kept"]
         if missing := [g for g, n in zip(self.groups, kept, strict=False) if not n]:
             values = ", ".join(
@@ -72,5 +77,5 @@ class Counts:
             raise InputError(
                 f"No reply to {' or to '.join(missing)} is left, so there is nothing to compare. "
                 f"Addressees by gender: {values or 'none'}. Replies dropped: {reasons or 'none'}. "
-                "Check `genders`, and the files and `columns` under [input], in study.toml."
+                "Check `genders`, and `addressees` and `columns` under [input], in study.toml."
             )

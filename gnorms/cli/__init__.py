@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gnorms.cli import packs, scoring, simulation, studies
+from gnorms.cli import files, packs, scoring, simulation, studies
 from gnorms.errors import GnormsError, InputError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 )
 for command in (
     simulation.demo,
+    files.inspect,
+    files.init,
     studies.run,
     studies.validate,
     scoring.score,

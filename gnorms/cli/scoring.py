@@ -9,9 +9,12 @@ from typing import Annotated
 import typer
 
 from gnorms.cli.studies import StudyArgument
-from gnorms.errors import InputError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for another program.")]
+Timezone = Annotated[str, typer.Option(help="Defines days, and the zone of times that carry none.")]
+DayFirst = Annotated[
+    bool | None, typer.Option("--day-first/--month-first", help="For dates such as 03/04/2017.")
+]
 
 
 def score(
@@ -56,24 +59,18 @@ def estimate(
         typer.Option(metavar="FIRST LAST", help="Default: six months either side."),
     ] = None,
     threshold: Annotated[float, typer.Option(help="A score at or above it predicts she.")] = 0.5,
-    timezone: Annotated[
-        str, typer.Option(help="Defines days, and the zone of times that carry none.")
-    ] = "UTC",
-    day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="For dates such as 03/04/2017.")
-    ] = None,
+    timezone: Timezone = "UTC",
+    day_first: DayFirst = None,
     as_json: AsJson = False,
 ) -> None:
     """Estimate an event's effects from your own classifier's held-out scores."""
     from gnorms.ingest.user_tables import read_scores
     from gnorms.norms.effects import event_effects
-    from gnorms.settings.common import known_zone
+    from gnorms.settings.common import check_zone
 
-    try:
-        known_zone(timezone)
-    except ValueError as error:
-        raise InputError(f"--timezone: {error}") from error
-    found = event_effects(read_scores(file, timezone, day_first), event, window, threshold)
+    found = event_effects(
+        read_scores(file, check_zone(timezone), day_first), event, window, threshold
+    )
     if as_json:
         print(json.dumps(asdict(found), indent=1))
         return

@@ -34,4 +34,6 @@ def validate(
 
 
 def show(results: "Results") -> None:
+    for notice in results.content["notices"]:
+        print(f"Notice: {notice}")
     print(f"Verdict: {results.verdict}", *results.sentences, f"Report: {results.report}", sep="\n")

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from gnorms.errors import InputError
+
+
+class MissingColumnError(InputError):
+    """The file may still be a table of another kind."""
 
 
 def _plain(name: str) -> str:
@@ -30,13 +33,17 @@ class Wanted:
 
     @property
     def fields(self) -> list[str]:
-        return [*self.by_name, "date"]
+        return [*sorted(self.by_name, key=lambda name: name != "text"), "date"]
+
+    def only(self, names: Sequence[str]) -> "Wanted":
+        return Wanted({name: self.by_name[name] for name in names})
 
     def match(self, names: Sequence[str]) -> dict[str, int]:
         """Each field's position among `names`, for the fields that are there."""
         plain = [_plain(name) for name in names]
         found: dict[str, int] = {}
-        for field, spec in self.by_name.items():
+        for field in self.fields[:-1]:
+            spec = self.by_name[field]
             named = spec.named
             if named in names:
                 found[field] = names.index(named)
@@ -56,11 +63,11 @@ class Wanted:
             name for name, field in self.by_name.items() if field.required and name not in found
         ]
 
-    def require(self, path: Path, names: Sequence[str]) -> dict[str, int]:
+    def require(self, path: object, names: Sequence[str]) -> dict[str, int]:
         for field in self.missing(names):
             named = self.by_name[field].named
             problem = f"no column `{named}`" if named else f"no obvious {field} column"
             shown = ", ".join(name[:40] for name in names[:30]) or "none"
             remedy = self.by_name[field].remedy
-            raise InputError(f"{path} has {problem}. Its columns are: {shown}. {remedy}")
+            raise MissingColumnError(f"{path} has {problem}. Its columns are: {shown}. {remedy}")
         return self.match(names)

@@ -2,62 +2,51 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from operator import itemgetter
-from pathlib import Path
-
-import pyarrow as pa
+from itertools import islice
 
 from gnorms.errors import InputError
 from gnorms.files import open_text
 from gnorms.ingest.columns import Wanted
-from gnorms.ingest.records import BATCH_ROWS, MAX_RECORD_CHARACTERS, damaged, record_batch
+from gnorms.ingest.records import MAX_RECORD_CHARACTERS, Batch, Request, bounded_lines, too_large
+from gnorms.ingest.tables import ROWS_ABOVE_HEADER, Cells, table_batches, unfitness
 
 _DELIMITERS = ",;\t|"
-_LINES_ABOVE_HEADER = 30
+_LONGEST_HEADER = 200_000
 
 
-def read_delimited(path: Path, wanted: Wanted, encoding: str | None) -> Iterator[pa.Table]:
+def read_delimited(request: Request) -> Iterator[Batch]:
     csv.field_size_limit(MAX_RECORD_CHARACTERS)
-    with open_text(path, encoding) as stream:
-        head = list(islice(stream, _LINES_ABOVE_HEADER))
-        if not "".join(head).strip():
-            raise InputError(f"{path} is empty. Remove it, or leave it out of `paths`.")
-        above, delimiter, header = (
-            _fit_header(head, wanted.header) if wanted.header else _find_header(head, wanted)
-        )
-        positions = wanted.require(path, header)
-        # The spare position keeps a single field in a tuple.
-        pick, width = itemgetter(*positions.values(), 0), len(header)
+    file, wanted = request.file, request.wanted
+    with open_text(file, request.encoding) as stream:
+        head = [
+            line[:_LONGEST_HEADER]
+            for line in islice(bounded_lines(stream, file), ROWS_ABOVE_HEADER)
+        ]
+    if not "".join(head).strip():
+        raise InputError(f"{file} is empty. Remove it, or leave it out.")
+    above, delimiter, header = (
+        _fit_header(head, wanted.header) if wanted.header else _find_header(head, wanted)
+    )
+
+    def rows(lines: Iterator[str]) -> Iterator[Cells]:
         # A lenient parser lets one stray quote swallow the posts after it without a word.
-        reader = csv.reader(
-            chain(head[above:], stream), delimiter=delimiter, strict=True, skipinitialspace=True
-        )
-        rows: list[tuple[str, ...]] = []
-        lines: list[int] = []
-        read = 0
+        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+        first = above + 1
         while True:
-            first = above + read + 1
             try:
-                row = next(reader, None)
-            except csv.Error:
-                row = []
-                yield damaged(range(first, above + reader.line_num + 1), "broken_quotes")
-            read = reader.line_num
-            if row is None or len(rows) == BATCH_ROWS:
-                yield record_batch(list(positions), rows, lines)
-                rows, lines = [], []
-            if row is None:
+                for cells in reader:
+                    yield first, cells
+                    first = above + reader.line_num + 1
                 return
-            if not any(row) or row == header:
-                continue
-            if len(row) != width:
-                if any(cell.strip() for cell in row[width:]):
-                    yield damaged([first], "too_many_fields")
-                    continue
-                row += [""] * (width - len(row))  # spreadsheets leave out empty last cells
-            rows.append(pick(row))
-            lines.append(first)
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    raise too_large(file, f"line {first}") from error
+                lost = range(first, first := above + reader.line_num + 1)
+                yield from ((line, "broken_quotes") for line in lost)
+
+    with open_text(file, request.encoding) as stream:
+        lines = islice(bounded_lines(stream, file), above, None)
+        yield from table_batches(request, "CSV", "line", header, rows(lines))
 
 
 def _fit_header(head: list[str], header: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -77,9 +66,4 @@ def _find_header(head: list[str], wanted: Wanted) -> tuple[int, str, list[str]]:
         for delimiter in _DELIMITERS
         if line.strip() and not line.lower().startswith("sep=")
     ]
-
-    def unfitness(reading: tuple[int, str, list[str]]) -> tuple[int, bool, int]:
-        number, _, cells = reading
-        return len(wanted.missing(cells)), sum(map(bool, cells)) < 2, number
-
-    return min(readings, key=unfitness, default=(0, ",", []))
+    return min(readings, key=lambda reading: unfitness(reading[2], wanted), default=(0, ",", []))

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from gnorms.ingest.columns import Field, Wanted
-from gnorms.settings import BiasSettings, NormsSettings, Settings
+from gnorms.settings import NormsSettings, Settings, bias, norms
 from gnorms.settings.common import Role
 
 TEXT = (
-    "extended_tweet.full_text full_text text content body message tweet tweet_text post_text "
-    "rawcontent comment post"
+    "full_text text content body message tweet tweet_text post_text rawcontent comment post "
+    "extended_tweet.full_text"
 )
+_WHOLE_TEXT = "extended_tweet.full_text note_tweet.text"  # empty, unless the text was cut short
 TIME = (
     "created_at created_utc timestamp datetime date_time posted_at published_at publish_date "
     "tweet_time created time date"
@@ -23,6 +24,11 @@ _REPOST = (
     "repost is_repost is_retweet retweet retweeted_status.id_str retweeted_status.id "
     "referenced_tweets.retweeted.id"
 )
+_HANDLE = "user.screen_name author.username screen_name username handle"
+_REPLY_TO = (
+    "reply_to reply_to_id in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id "
+    "in_reply_to parent_id"
+)
 _LANGUAGE = "language lang tweet_language"
 _ADDRESSEE = "op_id addressee_id addressee"
 # Among replies, a plain `gender` or `name` may be the responder's.
@@ -32,42 +38,48 @@ _ADDRESSEE_NAME = "op_name addressee_name"
 # Every part has these, and a column for each trait.
 STORED = (
     "text", "time", "date", "author", "id", "repost", "language", "stratum", "cohort", "reply_to",
-    "addressee", "gender", "name", "other_names",
+    "addressee", "gender", "name", "other_names", "handle", "whole_text",
 )  # fmt: skip
 
 
 def wanted_from(settings: Settings, role: Role) -> Wanted:
     if isinstance(settings, NormsSettings):
-        return _timeline(settings)
-    return _bias_table(settings, role)
+        cohort = settings.comparison.column if settings.comparison else None
+        more = {
+            "stratum": Field("", settings.by, bool(settings.by), "Correct `by`."),
+            "cohort": Field("", cohort, bool(cohort), "Correct `comparison.column`."),
+        }
+        return Wanted(dated_posts(settings.input.columns) | more)
+    traits = {
+        f"trait_{number}": Field(named=trait, remedy="Correct `traits`.")
+        for number, trait in enumerate(settings.traits)
+    }
+    return Wanted(bias_table(settings.input.columns, role) | traits)
 
 
 def _field(columns: object, setting: str, obvious: str, required: bool = False) -> Field:
     named = getattr(columns, setting)
-    remedy = f'Name the right one under [input]: columns = {{ {setting} = "..." }}.'
+    remedy = (
+        f'Name the right one, with --column {setting}=... or as columns = {{ {setting} = "..." }}.'
+    )
     return Field(obvious, named, required or bool(named), remedy)
 
 
-def _timeline(settings: NormsSettings) -> Wanted:
-    columns = settings.input.columns
-    cohort = settings.comparison.column if settings.comparison else None
-    return Wanted(
-        {
-            "text": _field(columns, "text", TEXT, required=True),
-            "time": _field(columns, "time", TIME, required=True),
-            "author": _field(columns, "author", AUTHOR),
-            "id": _field(columns, "id", _ID),
-            "repost": _field(columns, "repost", _REPOST),
-            "language": _field(columns, "language", _LANGUAGE),
-            "stratum": Field("", settings.by, bool(settings.by), "Correct `by`."),
-            "cohort": Field("", cohort, bool(cohort), "Correct `comparison.column`."),
-        }
-    )
+def dated_posts(columns: norms.Columns) -> dict[str, Field]:
+    return {
+        "text": _field(columns, "text", TEXT, required=True),
+        "whole_text": Field("" if columns.text else _WHOLE_TEXT),
+        "time": _field(columns, "time", TIME, required=True),
+        "author": _field(columns, "author", AUTHOR),
+        "handle": Field(_HANDLE),
+        "id": _field(columns, "id", _ID),
+        "repost": _field(columns, "repost", _REPOST),
+        "language": _field(columns, "language", _LANGUAGE),
+        "reply_to": _field(columns, "reply_to", _REPLY_TO),
+    }
 
 
-def _bias_table(settings: BiasSettings, role: Role) -> Wanted:
-    columns = settings.input.columns
-
+def bias_table(columns: bias.Columns, role: Role) -> dict[str, Field]:
     def anywhere(setting: str, obvious: str) -> Field:
         """Any one of the tables may give it."""
         return replace(_field(columns, setting, obvious), required=False)
@@ -76,14 +88,14 @@ def _bias_table(settings: BiasSettings, role: Role) -> Wanted:
         "gender": anywhere("gender", f"{_ADDRESSEE_GENDER} author_gender gender sex"),
         "name": anywhere("name", f"{_ADDRESSEE_NAME} author_name full_name name"),
     }
-    if role == "posts":
+    if role in ("posts", "threads"):
         fields |= {
             "text": _field(columns, "post_text", f"post_text {TEXT}", required=True),
-            "id": _field(columns, "post_id", f"post_id {_ID}", required=True),
+            "id": _field(columns, "post_id", f"post_id {_ID}" if role == "posts" else _ID, True),
             "author": _field(columns, "addressee", f"{_ADDRESSEE} {AUTHOR}", required=True),
         }
     elif role == "replies":
-        post = f"reply_to in_reply_to parent_id {(columns.post_id or '').replace(' ', '')} post_id"
+        post = f"{_REPLY_TO} {(columns.post_id or '').replace(' ', '')} post_id"
         fields = {
             "text": _field(
                 columns, "reply_text", f"response_text reply_text {TEXT} response reply", True
@@ -103,8 +115,12 @@ def _bias_table(settings: BiasSettings, role: Role) -> Wanted:
             ),
             "other_names": Field("other_names nicknames nickname aliases alias"),
         }
-    traits = {
-        f"trait_{number}": Field(named=trait, remedy="Correct `traits`.")
-        for number, trait in enumerate(settings.traits)
-    }
-    return Wanted(fields | traits)
+    if role == "threads":
+        fields["reply_to"] = _field(columns, "reply_to", _REPLY_TO)
+    if role != "addressees":
+        fields |= {
+            "handle": Field(_HANDLE),
+            "repost": Field(_REPOST),
+            "whole_text": Field(_WHOLE_TEXT),
+        }
+    return fields

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from gnorms.errors import InputError
 from gnorms.files import file_hash, fingerprint, read_json, write_json
+from gnorms.ingest.containers import syntax_of
 from gnorms.ingest.fields import wanted_from
-from gnorms.ingest.sources import files_matching, format_of, would_match
+from gnorms.ingest.sources import files_matching, would_match
+from gnorms.ingest.summary import Summary
 from gnorms.settings.common import Role
 from gnorms.store.stages import code_version
 from gnorms.store.study import Study, StudyFolder
@@ -23,15 +25,6 @@ class Source:
     part: str
 
 
-@dataclass(frozen=True)
-class PartSummary:
-    records: int
-    posts: int
-    rejected: dict[str, int]
-    commonest_problem: str
-    filled: list[str]  # the fields that any record has
-
-
 def stored_sources(folder: StudyFolder) -> list[Source]:
     path = folder.store / "manifest.json"
     return [Source(**entry) for entry in read_json(path)["sources"]] if path.exists() else []
@@ -45,8 +38,8 @@ def summary_path(folder: StudyFolder, part: str) -> Path:
     return folder.part(part).with_suffix(".json")
 
 
-def summary(folder: StudyFolder, source: Source) -> PartSummary:
-    return PartSummary(**read_json(summary_path(folder, source.part)))
+def summary(folder: StudyFolder, source: Source) -> Summary:
+    return Summary(**read_json(summary_path(folder, source.part)))
 
 
 def current_sources(study: Study) -> list[Source]:
@@ -97,7 +90,7 @@ def _sources_of(study: Study, role: Role) -> list[Source]:
 def _describe(file: Path, name: str, role: Role, reader: str, stored: Source | None) -> Source:
     status = file.stat()
     stat = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-    kind = format_of(file)
+    kind = syntax_of(file)
     sha256 = stored.sha256 if stored and stored.stat == stat else file_hash(file)
     code = code_version(
         "gnorms/ingest", "gnorms/files.py", "dbt/macros/records.sql", "dbt/macros/times.sql"

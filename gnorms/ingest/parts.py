@@ -1,17 +1,34 @@
 """Writing one source file's posts to a Parquet part, and setting its bad records aside."""
 
+import json
 from dataclasses import asdict
 from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.files import replacing, write_json
 from gnorms.ingest import manifest
 from gnorms.ingest.fields import wanted_from
-from gnorms.ingest.manifest import PartSummary, Source
-from gnorms.ingest.records import MAX_TEXT_CHARACTERS
-from gnorms.ingest.staging import place_name, prepare_times, stage_records
+from gnorms.ingest.manifest import Source
+from gnorms.ingest.reading import Reading
+from gnorms.ingest.staging import Clock
 from gnorms.store.study import Study, StudyFolder
+
+_KEY, _TEXT = pa.uint64(), pa.string()
+SCHEMA = pa.schema(
+    {
+        "part": _TEXT, "role": _TEXT, "place": pa.int64(),
+        "post_key": _KEY, "author_key": _KEY, "handle_key": _KEY,
+        "content_hash": _KEY, "tie_break": _KEY,
+        "posted_at": pa.timestamp("us"), "day": pa.date32(), "text": _TEXT, "repost": pa.bool_(),
+        "stratum": _TEXT, "cohort": _TEXT,
+        "id_key": _KEY, "reply_to_key": _KEY, "addressee_key": _KEY,
+        "gender": _TEXT, "names": _TEXT, "traits": pa.list_(_TEXT), "language": _TEXT,
+    }
+)  # fmt: skip
 
 
 def ingest_source(study: Study, source: Source) -> None:
@@ -20,15 +37,12 @@ def ingest_source(study: Study, source: Source) -> None:
     summarised = manifest.summary_path(folder, source.part).exists()
     if not (summarised and folder.part(source.part).exists()):
         _write_part(study, source)
-    summary = manifest.summary(folder, source)
-    rejected = summary.records - summary.posts
-    if rejected > max(1, study.settings.input.max_rejected * summary.records):
-        raise InputError(
-            f"{folder.root / source.path}: {rejected:,} of {summary.records:,} records cannot be "
-            f"read. {summary.commonest_problem} All are listed in "
-            f"{_rejected_path(folder, source)}. "
-            "Mend the file or `columns`, or raise `max_rejected` under [input]."
-        )
+    manifest.summary(folder, source).require_few_rejected(
+        folder.root / source.path,
+        study.settings.input.max_rejected,
+        f"All are listed in {_rejected_path(folder, source)}. Mend the file or `columns`, or raise "
+        "`max_rejected` under [input].",
+    )
 
 
 def require_named_columns(study: Study, sources: list[Source]) -> None:
@@ -63,39 +77,29 @@ def _rejected_path(folder: StudyFolder, source: Source) -> Path:
 
 
 def _write_part(study: Study, source: Source) -> None:
-    folder, options = study.folder, study.settings.input
-    file = folder.root / source.path
-    with sql.connect(spill_to=folder.spill) as connection:
-        wanted = wanted_from(study.settings, source.role)
-        records = stage_records(connection, file, wanted, options.encoding)
-        remedy = "Set day_first = true or day_first = false under [input]."
-        day_first = prepare_times(
-            connection, file, study.settings.timezone, options.day_first, remedy
-        )
-        [(filled,)] = connection.execute(sql.macro("filled_fields", wanted.fields)).fetchall()
-        traits = [field for field in wanted.fields if field.startswith("trait_")]
-        connection.execute(
-            sql.macro("parse_records", source.role, traits, day_first, MAX_TEXT_CHARACTERS)
-        )
-        rejections = connection.execute(sql.macro("count_rejections")).fetchall()
-        if rejections:
-            with replacing(_rejected_path(folder, source)) as path:
-                values = {"file": source.path, "path": str(path)}
-                connection.execute(sql.macro("write_rejected"), values)
-        with replacing(folder.part(source.part)) as path:
-            values = {"part": source.part, "key": folder.key(), "path": str(path)}
-            [(posts,)] = connection.execute(sql.macro("write_part", source.role), values).fetchall()
-    rejected = {reason: count for reason, count, *_ in rejections}
-    summary = PartSummary(records, posts, rejected, _describe(file, rejections), filled)
-    write_json(manifest.summary_path(folder, source.part), asdict(summary))
-
-
-def _describe(file: Path, rejections: list[tuple[str, int, int, str | None]]) -> str:
-    if not rejections:
-        return ""
-    reason, _, place, value = rejections[0]
-    shown = f" (`{value[:40]}`)" if value else ""
-    return (
-        f"The commonest cause is {reason.replace('_', ' ')}, first on {place_name(file)} "
-        f"{place}{shown}."
+    folder, settings, options = study.folder, study.settings, study.settings.input
+    file, clock = folder.root / source.path, Clock(settings.timezone, options.day_first)
+    reading = Reading(
+        file, source.role, wanted_from(settings, source.role), options.encoding, clock
     )
+    query, values = sql.macro("part_rows", source.role), {"part": source.part, "key": folder.key()}
+    with (
+        replacing(_rejected_path(folder, source)) as rejected_path,
+        replacing(folder.part(source.part)) as part_path,
+        rejected_path.open("w", encoding="utf-8") as rejected,
+        pq.ParquetWriter(part_path, SCHEMA, compression="zstd", compression_level=1) as part,
+    ):
+        for staged in reading.batches():
+            rows = staged.connection.sql(query, params=values).to_arrow_table()
+            part.write_table(rows.cast(SCHEMA))
+            place = {
+                "file": source.path + str(staged.member).removeprefix(str(file)),
+                "unit": staged.unit,
+            }
+            for row in (
+                staged.connection.sql(sql.macro("rejected_rows")).to_arrow_table().to_pylist()
+            ):
+                print(json.dumps(place | row, ensure_ascii=False), file=rejected)
+    if not reading.summary.rejected:
+        _rejected_path(folder, source).unlink()
+    write_json(manifest.summary_path(folder, source.part), asdict(reading.summary))

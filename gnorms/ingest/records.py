@@ -1,34 +1,85 @@
-"""What every reader yields: batches of raw fields, each with its place in the file."""
+"""What every reader yields: batches of raw fields, each record with its place in the file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
 
 import pyarrow as pa
 
-BATCH_ROWS = 20_000
+from gnorms.errors import InputError
+from gnorms.files import File
+from gnorms.ingest.columns import Wanted
+from gnorms.ingest.summary import Summary
+
+BATCH_ROWS, BATCH_CHARACTERS = 50_000, 2**24
 MAX_RECORD_CHARACTERS = 64 * 2**20
 MAX_TEXT_CHARACTERS = 100_000
-REJECTIONS = {
-    "not_a_json_object": "Rejected: not a JSON object",
-    "broken_quotes": "Rejected: broken quotes",
-    "too_many_fields": "Rejected: too many fields",
-    "no_id": "Rejected: no id",
-    "no_time": "Rejected: no time",
-    "unreadable_time": "Rejected: unreadable time",
-    "unreadable_repost_flag": "Rejected: unreadable repost flag",
-    "text_too_long": "Rejected: text too long",
-}
+MAX_DEPTH = 100
+_EXCERPT = 1_000
+# A place, any damage, then each field. The first, the text, shows what is damaged.
+Row = tuple[int | str | None, ...]
 
 
-def record_batch(
-    fields: Sequence[str], rows: Sequence[Sequence[str | None]], places: Sequence[int]
-) -> pa.Table:
-    columns = {
-        field: pa.array([row[position] for row in rows], pa.large_string())
-        for position, field in enumerate(fields)
-    }
-    return pa.table({"place": pa.array(places, pa.int64()), **columns})
+@dataclass(frozen=True)
+class Request:
+    file: File
+    wanted: Wanted
+    encoding: str | None
+    summary: Summary
 
 
-def damaged(places: Iterable[int], reason: str) -> pa.Table:
-    column = pa.array(places, pa.int64())
-    return pa.table({"place": column, "damage": pa.repeat(reason, len(column))})
+@dataclass(frozen=True)
+class Batch:
+    unit: str  # what a place counts: "line", "item", or "sheet Posts, row"
+    table: pa.Table  # place, perhaps damage, and fields
+
+
+def damaged(place: int, reason: str, excerpt: str, fields: Sequence[str]) -> Row:
+    return place, reason, as_text(excerpt[:_EXCERPT]), *[None] * (len(fields) - 1)
+
+
+def batched(unit: str, fields: Sequence[str], rows: Iterable[Row]) -> Iterator[Batch]:
+    schema = pa.schema(
+        [("place", pa.int64()), *((name, pa.large_string()) for name in ("damage", *fields))]
+    )
+    waiting: list[Row] = []
+    characters = 0
+    for row in rows:
+        waiting.append(row)
+        characters += len(row[2] or "")  # type: ignore[arg-type]
+        if len(waiting) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+            yield Batch(unit, _table(waiting, schema))
+            waiting, characters = [], 0
+    if waiting:
+        yield Batch(unit, _table(waiting, schema))
+
+
+def _table(rows: list[Row], schema: pa.Schema) -> pa.Table:
+    return pa.table([[row[n] for row in rows] for n in range(len(schema))], schema)
+
+
+def as_text(value: object) -> str | None:
+    if value is None:
+        return None
+    text = str(value)
+    # Half an emoji, left by a cut, becomes U+FFFD.
+    return (
+        text
+        if text.isascii()
+        else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+
+
+def bounded_lines(stream: IO[str], file: File) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_CHARACTERS + 2), ""), 1):
+        if len(line) > MAX_RECORD_CHARACTERS:
+            raise too_large(file, f"line {number}")
+        yield line
+
+
+def too_large(file: File, place: str) -> InputError:
+    return InputError(
+        f"{file}, {place}: the record is over {MAX_RECORD_CHARACTERS >> 20} MB, or never ends. "
+        "Save the file with one post on each line."
+    )

@@ -1,51 +1,43 @@
-"""The files that a study's `paths` name."""
+"""The files that a path, a folder or a glob names."""
 
 import fnmatch
 import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from gnorms.errors import InputError
-from gnorms.files import DECOMPRESSORS
+from gnorms.ingest.containers import holding_records
 from gnorms.store.study import OWN_NAMES, Study
 
-FORMATS = {
-    ".csv": "delimited",
-    ".tsv": "delimited",
-    ".txt": "delimited",
-    ".jsonl": "json_lines",
-    ".ndjson": "json_lines",
-    ".json": "json_lines",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-}
 
-
-def format_of(path: Path) -> str:
-    plain = path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
-    if plain.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"{path} is not a format that gnorms reads. Save it as CSV, JSON Lines or Parquet "
-            "(.csv, .jsonl, .parquet; text may be compressed as .gz, .bz2 or .xz), "
-            "or narrow `paths` to leave it out."
-        )
-    return FORMATS[plain.suffix.lower()]
-
-
-def files_matching(study: Study, pattern: str) -> list[Path]:
-    """Files for one entry of `paths`: a file, a folder or a glob."""
-    folder = study.folder
-    literal = folder.resolve(pattern)
+def files_at(base: Path, pattern: str) -> list[Path]:
+    """`pattern` is a file, a folder or a glob, and may have been typed on Windows."""
+    typed = Path(pattern.replace("\\", "/")).expanduser()
+    literal, wildcard = base / typed, str(typed)
     if literal.is_file():
         return [Path(os.path.normpath(literal))]
     if literal.is_dir():
         base, wildcard = literal, "**/*"
-    else:
-        base, wildcard = folder.root, str(Path(pattern.replace("\\", "/")).expanduser())
     matches = glob.glob(wildcard, root_dir=base, recursive=True)  # noqa: PTH207
-    own = [folder.root / name for name in OWN_NAMES]
     paths = sorted(Path(os.path.normpath(base / match)) for match in matches)
-    return [path for path in paths if path.is_file() and not any(map(path.is_relative_to, own))]
+    return holding_records([path for path in paths if path.is_file()])
+
+
+def files_named(patterns: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """Relative to the working folder."""
+    files: list[Path] = []
+    for pattern in patterns:
+        if not (found := files_at(Path(), os.fspath(pattern))):
+            raise InputError(f"No file matches `{pattern}`.")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def files_matching(study: Study, pattern: str) -> list[Path]:
+    own = [study.folder.root / name for name in OWN_NAMES]
+    found = files_at(study.folder.root, pattern)
+    return [path for path in found if not any(map(path.is_relative_to, own))]
 
 
 def would_match(study: Study, pattern: str, path: Path) -> bool:

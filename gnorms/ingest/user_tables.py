@@ -9,7 +9,8 @@ from gnorms.errors import InputError
 from gnorms.files import open_text
 from gnorms.ingest.columns import Field, Wanted
 from gnorms.ingest.fields import AUTHOR, TEXT, TIME
-from gnorms.ingest.staging import place_name, prepare_times, stage_records
+from gnorms.ingest.staging import Clock, stage_records
+from gnorms.ingest.summary import Summary
 from gnorms.settings.bias import Transfer
 
 
@@ -19,11 +20,7 @@ def read_texts(file: Path, column: str | None) -> list[str]:
         with open_text(file) as stream:
             return [line.strip() for line in stream if line.strip()]
     wanted = Wanted({"text": Field(TEXT, column, True, "Name the right one with --column.")})
-    with sql.connect() as connection:
-        stage_records(connection, file, wanted)
-        records = connection.sql(sql.macro("given_texts")).df()
-    _refuse_problems(file, records)
-    return records["text"].tolist()
+    return _read_whole(file, wanted, "given_texts", Clock())["text"].tolist()
 
 
 def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
@@ -36,10 +33,7 @@ def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
         "text": Field(TEXT, transfer.text, True, remedy.format("text")),
         "label": Field("label class", transfer.label, True, remedy.format("label")),
     }
-    with sql.connect() as connection:
-        stage_records(connection, file, Wanted(fields, transfer.header))
-        records = connection.sql(sql.macro("given_labelled")).df()
-    _refuse_problems(file, records)
+    records = _read_whole(file, Wanted(fields, transfer.header), "given_labelled", Clock())
     positive = records["label"].isin(transfer.positive)
     if positive.all() or not positive.any():
         found = ", ".join(label[:20] for label in records["label"].value_counts().index[:10])
@@ -59,21 +53,24 @@ def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFra
         }
         | {"author": Field(AUTHOR), "topic": Field("topic"), "control": Field("control")}
     )
-    with sql.connect() as connection:
-        stage_records(connection, file, wanted)
-        order = prepare_times(
-            connection, file, timezone, day_first, "Pass --day-first or --month-first."
-        )
-        records = connection.sql(sql.macro("given_scores", order)).df()
-    _refuse_problems(file, records)
-    return records.dropna(axis=1, how="all") if len(records) else records
+    clock = Clock(timezone, day_first, "Pass --day-first or --month-first.")
+    return _read_whole(file, wanted, "given_scores", clock).dropna(axis=1, how="all")
 
 
-def _refuse_problems(file: Path, records: pd.DataFrame) -> None:
+def _read_whole(file: Path, wanted: Wanted, macro: str, clock: Clock) -> pd.DataFrame:
+    """Each row is a result of its own here, so one that cannot be read is an error."""
+    frames = []
+    for staged in stage_records(file, wanted, None, clock, Summary()):
+        times = (staged.day_first, clock.own_abbreviations()) if "time" in wanted.fields else ()
+        frames.append(staged.connection.sql(sql.macro(macro, *times)).df().assign(unit=staged.unit))
+    if not frames:
+        raise InputError(f"{file} has no rows.")
+    records = pd.concat(frames, ignore_index=True)
     bad = records.dropna(subset="problem")
     if len(bad):
+        first = bad.iloc[0]
         raise InputError(
-            f"{file}, {place_name(file)} {bad['place'].iloc[0]}: "
-            f"{bad['problem'].iloc[0].replace('_', ' ')} "
+            f"{file}, {first['unit']} {first['place']}: {first['problem'].replace('_', ' ')} "
             f"({len(bad):,} of {len(records):,} records cannot be read). Mend or remove them."
         )
+    return records

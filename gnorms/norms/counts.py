@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from gnorms.errors import InputError
-from gnorms.ingest.records import REJECTIONS
+from gnorms.ingest.summary import REJECTIONS
 
 # In the order that they apply.
 OUTCOMES = {

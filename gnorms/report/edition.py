@@ -9,6 +9,7 @@ import pandas as pd
 
 from gnorms.files import write_json
 from gnorms.ingest.manifest import Source
+from gnorms.ingest.summary import Summary
 from gnorms.models.device import best_device, describe
 from gnorms.report.figure import Figure
 from gnorms.report.rendering import render
@@ -22,14 +23,19 @@ from gnorms.store.stages import StageRecord, versions
 @dataclass(frozen=True)
 class Provenance:
     settings: Settings
-    sources: list[Source]
+    sources: list[tuple[Source, Summary]]
     stages: list[StageRecord]
     key: str
 
     def described(self) -> dict[str, object]:
         return {
             "settings": self.settings.model_dump(mode="json"),
-            "inputs": [{"path": source.path, "sha256": source.sha256} for source in self.sources],
+            "inputs": [
+                {"path": source.path, "sha256": source.sha256} for source, _ in self.sources
+            ],
+            "notices": list(
+                dict.fromkeys(notice for _, one in self.sources for notice in one.notices)
+            ),
             "versions": versions(),
             "device": describe(best_device()),
             "seed": self.settings.seed,

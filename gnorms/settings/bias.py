@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from gnorms.settings.common import CommonSettings, Reading, Role, Texts, Values
+from gnorms.settings.common import CommonSettings, InputOptions, Role, Texts, Values
 from gnorms.settings.section import Section
 
 
@@ -21,14 +21,16 @@ class Columns(Section):
     name: str | None = None
 
 
-class Input(Reading):
+class Input(InputOptions):
     posts: Texts = Field(min_length=1)
-    replies: Texts = Field(min_length=1)
+    replies: Texts = []
     addressees: Texts = []
     columns: Columns = Columns()
 
     @property
     def patterns(self) -> dict[Role, list[str]]:
+        if not self.replies:
+            return {"threads": self.posts, "addressees": self.addressees}
         return {"posts": self.posts, "replies": self.replies, "addressees": self.addressees}
 
 

@@ -8,11 +8,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
+from gnorms.errors import InputError
 from gnorms.settings.section import Section
 
 Effort = Literal["quick", "standard", "full"]
 # What a file holds: dated posts for the norms study, or one of the bias study's tables.
-Role = Literal["timeline", "posts", "replies", "addressees"]
+# In threads, posts and replies lie together.
+Role = Literal["timeline", "posts", "replies", "threads", "addressees"]
 
 
 def _plain_values(given: object) -> list[str]:
@@ -22,6 +24,8 @@ def _plain_values(given: object) -> list[str]:
 
 
 def known_zone(name: str) -> str:
+    if name == "UTC":
+        return name  # listing every zone takes a tenth of a second
     zones = sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
     if name in zones:
         return name
@@ -30,11 +34,18 @@ def known_zone(name: str) -> str:
     raise ValueError(f"`{name}` is not a time zone. Try a name such as `{nearest[0]}`.")
 
 
+def check_zone(name: str) -> str:
+    try:
+        return known_zone(name)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
 Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 Values = Annotated[list[str], BeforeValidator(_plain_values)]
 
 
-class Reading(Section):
+class InputOptions(Section):
     """How the files are read."""
 
     encoding: str | None = None

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from gnorms.settings.common import CommonSettings, Reading, Role, Texts, Values
+from gnorms.settings.common import CommonSettings, InputOptions, Role, Texts, Values
 from gnorms.settings.section import Section
 
 MAX_TOKENS = 200
@@ -39,9 +39,10 @@ class Columns(Section):
     id: str | None = None
     repost: str | None = None
     language: str | None = None
+    reply_to: str | None = None
 
 
-class Input(Reading):
+class Input(InputOptions):
     paths: Texts = Field(min_length=1)
     columns: Columns = Columns()
 

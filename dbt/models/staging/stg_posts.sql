@@ -29,6 +29,7 @@ tokenised as (
         place,
         post_key,
         author_key,
+        handle_key,
         content_hash,
         tie_break,
         posted_at,

@@ -14,10 +14,10 @@ outcomes as (
     select label, coalesce(drop_reason, 'kept') as outcome, 1 as replies from links
 
     union all
-    select null, 'duplicate', (files - 1) * (records - rejected) from parts where role = 'replies' and files > 1
+    select null, 'duplicate', files - 1 from links join parts using (part) where files > 1
 
     union all
-    select null, reason, records from rejections where role = 'replies'
+    select null, reason, records from rejections where role in ('replies', 'threads')
 )
 
 select label, outcome, sum(replies)::bigint as replies

@@ -17,11 +17,11 @@ groups as (
 ),
 
 posts as (
-    select * from records where role = 'posts'
+    select * from records where role in ('posts', 'threads')
 ),
 
 replies as (
-    select * from records where role = 'replies'
+    select * from records where {{ is_reply() }}
 ),
 
 -- Some exports number each addressee's posts from 1, so an id alone may name several.
@@ -63,7 +63,7 @@ linked as (
     left join groups on groups.gender = people.gender and people.genders = 1
 
     union all
-    select part, place, null, null, null, 'duplicate' from duplicates where role = 'replies'
+    select part, place, null, null, null, 'duplicate' from duplicates where {{ is_reply() }}
 )
 
 select * from linked

@@ -2,9 +2,23 @@ with records as (
     select * from {{ ref('stg_posts') }}
 ),
 
+-- A table of addressees may list handles, where the posts have ids.
+handles as (
+    select distinct handle_key, author_key from records where role in ('posts', 'threads')
+),
+
+listed as (
+    select * from records where role = 'addressees'
+),
+
 mentions as (
-    select case role when 'replies' then addressee_key else author_key end as addressee_key, role, gender, names, traits
-    from records
+    select author_key as addressee_key, role, gender, names, traits from records where role != 'replies'
+
+    union all
+    select addressee_key, role, gender, names, traits from records where role = 'replies'
+
+    union all
+    select handles.author_key as addressee_key, role, gender, names, traits from listed join handles using (handle_key)
 ),
 
 people as (

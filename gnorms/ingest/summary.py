@@ -1,0 +1,54 @@
+"""What reading a file showed. Readers fill it in as they go."""
+
+from dataclasses import dataclass, field
+
+from gnorms.errors import InputError
+
+REJECTIONS = {
+    "not_a_json_object": "Rejected: not a JSON object",
+    "nested_too_deep": "Rejected: nested too deep",
+    "unexpected_shape": "Rejected: not shaped as its platform's records are",
+    "broken_quotes": "Rejected: broken quotes",
+    "too_many_fields": "Rejected: too many fields",
+    "no_text": "Rejected: no text field",
+    "no_id": "Rejected: no usable id",
+    "no_time": "Rejected: no time",
+    "unreadable_time": "Rejected: unreadable time",
+    "unreadable_repost_flag": "Rejected: unreadable repost flag",
+    "text_too_long": "Rejected: text too long",
+}
+
+
+@dataclass
+class Summary:
+    formats: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)  # by field, in files of no known platform
+    records: int = 0
+    rejected: dict[str, int] = field(default_factory=dict)
+    first_rejected: dict[str, str] = field(default_factory=dict)  # where, by reason
+    skipped: int = 0  # likes, deletions and other events that are not posts
+    filled: list[str] = field(default_factory=list)  # the fields that any record has
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def posts(self) -> int:
+        return self.records - sum(self.rejected.values())
+
+    def saw(self, name: str, notice: str = "") -> None:
+        if name not in self.formats:
+            self.formats.append(name)
+        self.note(notice)
+
+    def note(self, notice: str) -> None:
+        if notice and notice not in self.notices:
+            self.notices.append(notice)
+
+    def require_few_rejected(self, file: object, share: float, remedy: str) -> None:
+        rejected = self.records - self.posts
+        if rejected > max(1, share * self.records):
+            reason = max(self.rejected, key=self.rejected.__getitem__)
+            raise InputError(
+                f"{file}: {rejected:,} of {self.records:,} records cannot be read. The commonest "
+                f"cause is {reason.replace('_', ' ')}, first on {self.first_rejected[reason]}. "
+                f"{remedy}"
+            )
