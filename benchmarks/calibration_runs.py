@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 
-import filelock
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,14 +11,14 @@ from scipy.special import expit
 
 import gnorms
 from gnorms import sql
+from gnorms.flows.norms.validation import material
 from gnorms.models.sequences import Sequences
 from gnorms.models.vocabulary import Vocabulary
-from gnorms.norms.analysis import Analysis, analyse_robust, verdict_for
+from gnorms.norms.analysis import analyse_robust, verdict_for
 from gnorms.norms.classifiers import fit_classifier, validate
 from gnorms.norms.examples import Examples
 from gnorms.norms.recipes import Recipe
 from gnorms.norms.refitting import cells_of, refit_and_score
-from gnorms.norms.shelf import Shelf
 from gnorms.norms.window import Window
 from gnorms.simulate.posts import Corpus, simulate_posts
 from gnorms.simulate.scenarios import EVENT, FIRST_DAY, LAST_DAY, SCENARIOS, WINDOW
@@ -187,9 +186,5 @@ def _sample(posts: pa.Table, seed: int) -> tuple[pd.DataFrame, Examples, Vocabul
 @cache
 def _study(study: str) -> tuple:
     folder = StudyFolder.at(study)
-    with filelock.FileLock(folder.store / "run.lock"):
-        sample = connection.query(folder, "validation_sample")
-    vocabulary = Shelf(folder.stage("classifiers") / "shelf").vocabulary
-    layout = Analysis.load(folder.stage("estimates") / "analysis.json").robust.layout
-    examples = Examples.of(vocabulary.encode(sample["masked"].combine_chunks()), sample)
-    return sample.to_pandas(date_as_object=False), examples, layout
+    with folder.locked(wait=True):
+        return material(folder)

@@ -1,4 +1,7 @@
 # One row for each part.
+remedy: >
+  Delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If it fails again, the fault
+  is in gnorms: report it with this page.
 expectations:
   - description: The cleaned posts are exactly those of the live parts
     type: expect_column_values_to_be_in_set

@@ -1,4 +1,7 @@
 # One row for each estimate.
+remedy: >
+  Look in the sample for a period or a group in which every score is the same, and leave it out. If
+  there is none, the fault is in gnorms: report it with this page.
 expectations:
   - description: Every estimate and error is a finite number
     type: expect_column_values_to_be_in_set

@@ -1,4 +1,7 @@
 # One row for each part.
+remedy: >
+  A stored part is damaged. If you still have its file, delete the part from `.gnorms/parts/` and
+  run again. If it fails again, the fault is in gnorms: report it with this page.
 expectations:
   - description: Every record is either stored or rejected
     type: expect_column_values_to_be_in_set

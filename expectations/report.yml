@@ -1,4 +1,6 @@
 # One row for what is about to be published.
+remedy: >
+  Nothing was published. The fault is in gnorms: report it with this page.
 expectations:
   - description: The published counts account for every record
     type: expect_column_values_to_be_in_set

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from prefect.artifacts import create_markdown_artifact
-
+from gnorms.ingest import manifest
 from gnorms.quality.profiles import profile_report
-from gnorms.report import pages
 from gnorms.report.edition import Edition, Provenance
-from gnorms.results import Results
+from gnorms.report.quality import remove_quality_page
 from gnorms.store.publish import link_files, new_edition
 
+from .reviewing import write_quality_page
 from .stage import Work
 
 
@@ -19,17 +18,14 @@ from .stage import Work
 def publishing(work: Work, edition: Edition, shelf: Path) -> Iterator[None]:
     """The block runs once the edition has passed its checks, and before anyone can see it."""
     run, folder = work.run, work.run.folder
-    provenance = Provenance(
-        run.study.settings, run.summaries, run.finished_before("report"), run.keys["report"]
-    )
+    sources = [(source, manifest.summary(folder, source)) for source in run.sources]
     with new_edition(folder) as draft:
-        edition.write(draft / "out", provenance)
+        edition.write(
+            draft / "out", Provenance(run.study.settings, sources, run.records, run.keys["report"])
+        )
         authors = [count for part in edition.tables for count in part.content.authors]
         work.check(profile_report(draft / "out", authors))
-        (draft / "out" / "quality.html").write_text(
-            pages.quality_page(work.records, run.summaries), "utf-8"
-        )
+        write_quality_page(run, [*run.records, work.record], draft / "out")
         link_files(shelf, draft / "shelf")
         yield
-    pages.remove_quality_page(folder.root / "quality.html")
-    create_markdown_artifact(pages.summary_markdown(Results.read(folder.out)), key="gnorms-verdict")
+    remove_quality_page(folder.root / "quality.html")

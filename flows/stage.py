@@ -8,42 +8,36 @@ from typing import Generic
 import pandas as pd
 from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
+from prefect.runtime import task_run
 from prefect.states import Completed, State
 
 from gnorms.errors import CheckError
-from gnorms.files import replacing
-from gnorms.ingest import manifest
 from gnorms.ingest.manifest import Source
-from gnorms.ingest.summary import Summary
 from gnorms.progress import progress_bar
+from gnorms.quality import history
 from gnorms.quality.suites import run_suite
-from gnorms.report.pages import quality_page
 from gnorms.store import stages
 from gnorms.store.stages import StageRecord
 from gnorms.store.study import Kind, Study, StudyFolder
 
+from .artifacts import show_checks
+
 # A task's result is its files. Prefect keeps none, and nothing is pickled.
 step = task(cache_policy=NO_CACHE, persist_result=False)
+# For a task that runs once in a flow, and so needs no suffix to its name.
+named_step = task(
+    cache_policy=NO_CACHE, persist_result=False, task_run_name=lambda: task_run.task_name
+)
 
 
-@dataclass(frozen=True)
+# Not a dataclass, whose fields Prefect would search through for every task.
 class Run(Generic[Kind]):
-    study: Study[Kind]
-    sources: list[Source]
-    keys: dict[str, str]
+    """A study with its sources pinned, whatever is ingested meanwhile."""
 
-    @property
-    def folder(self) -> StudyFolder:
-        return self.study.folder
-
-    @property
-    def summaries(self) -> list[tuple[Source, Summary]]:
-        return [(source, manifest.summary(self.folder, source)) for source in self.sources]
-
-    def finished_before(self, stage: str) -> list[StageRecord]:
-        names = list(self.keys)[: list(self.keys).index(stage)]
-        records = (stages.finished(self.folder, name, self.keys[name]) for name in names)
-        return [record for record in records if record]
+    def __init__(self, study: Study[Kind], sources: list[Source], keys: dict[str, str]) -> None:
+        self.study, self.sources, self.keys = study, sources, keys
+        self.folder: StudyFolder = study.folder
+        self.records: list[StageRecord] = []  # of the stages so far
 
 
 @dataclass(frozen=True)
@@ -58,23 +52,20 @@ class Work(Generic[Kind]):
     def output(self) -> Path:
         return self.run.folder.stage(self.record.name)
 
-    @property
-    def records(self) -> list[StageRecord]:
-        return [*self.run.finished_before(self.record.name), self.record]
-
     def check(self, profile: pd.DataFrame) -> None:
-        checks = run_suite(self.run.study.settings.study, self.record.name, profile)
+        run, name = self.run, self.record.name
+        checks = run_suite(run.study.settings.study, name, profile)
         self.record.checks = [asdict(check) for check in checks]
+        history.remember(run.folder, name, checks, profile)
         if failed := [check for check in checks if check.stops and not check.passed]:
-            page = self.run.folder.root / "quality.html"
-            with replacing(page) as temporary:
-                temporary.write_text(
-                    quality_page(self.records, self.run.summaries), encoding="utf-8"
-                )
+            from .reviewing import write_quality_page
+
+            show_checks([*run.records, self.record])
+            page = write_quality_page(run, [*run.records, self.record], run.folder.root)
             broken = "; ".join(f"“{check.description}” (found {check.found})" for check in failed)
             raise CheckError(
-                f"The {self.record.name} stage failed a check: {broken}. "
-                f"Earlier results are unchanged. See {page}."
+                f"The {name} stage failed a check: {broken}. Earlier results are unchanged. "
+                f"See {page} for what to do."
             )
 
 
@@ -86,7 +77,8 @@ def stage(body: Callable[[Work], None]) -> Stage:
     name = body.__name__
 
     def run_stage(run: Run) -> State | None:
-        if stages.finished(run.folder, name, run.keys[name]):
+        if record := stages.finished(run.folder, name, run.keys[name]):
+            run.records.append(record)
             return Completed(name="Skipped", message="Inputs, settings and code are unchanged.")
         with (
             progress_bar(name) as advance,
@@ -95,6 +87,7 @@ def stage(body: Callable[[Work], None]) -> Stage:
             body(Work(run, record, advance))
             if not record.checks:
                 raise CheckError(f"The {name} stage ended without running its checks.")
+        run.records.append(record)
         return None
 
-    return step(run_stage).with_options(name=name, task_run_name=name, description=body.__doc__)
+    return named_step(run_stage).with_options(name=name, description=body.__doc__)

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gnorms.api import load, run, validate
+    from gnorms.api import erase, load, monitor, run, validate
     from gnorms.errors import GnormsError, InputError
     from gnorms.ingest.posts import read_posts
     from gnorms.models.word_vectors import train_vectors
@@ -17,9 +17,11 @@ __all__ = [
     "GnormsError",
     "InputError",
     "Results",
+    "erase",
     "event_effects",
     "load",
     "match",
+    "monitor",
     "read_posts",
     "run",
     "tokenize",
@@ -33,7 +35,9 @@ _HOMES = {
     "InputError": "errors",
     "Results": "results",
     "event_effects": "norms.effects",
+    "erase": "api",
     "load": "api",
+    "monitor": "api",
     "match": "stats.matching",
     "read_posts": "ingest.posts",
     "run": "api",

@@ -2,10 +2,14 @@
 
 import os
 from importlib import import_module
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from gnorms.errors import InputError
+from gnorms.files import read_json
 from gnorms.ingest import manifest
+from gnorms.ingest.erasure import erase_author, is_unfinished
+from gnorms.ingest.summary import Summary
 from gnorms.keys import stage_keys
 from gnorms.results import Results
 from gnorms.store import publish, stages
@@ -22,9 +26,39 @@ def run(study: str | os.PathLike[str]) -> Results:
     publish.check_out_is_ours(opened.folder)
     sources = manifest.current_sources(opened)
     # Starting Prefect takes longer than all the rest of a run with nothing new.
-    if not publish.is_current(opened.folder, stage_keys(opened, sources)["report"]):
+    if is_unfinished(opened.folder) or not publish.is_current(
+        opened.folder, stage_keys(opened, sources)["report"]
+    ):
         _run_flow(opened)
     return Results.read(opened.folder.out)
+
+
+def ingest(study: str | os.PathLike[str]) -> dict[str, Summary]:
+    """Read and tokenise new and changed files. Returns what each of the study's files holds."""
+    opened = Study.open(study)
+    _run_flow(opened, "ingest")
+    stored = {(one.role, one.path): one for one in manifest.stored_sources(opened.folder)}
+    named = (stored.get((one.role, one.path)) for one in manifest.current_sources(opened))
+    return {one.path: manifest.summary(opened.folder, one) for one in named if one}
+
+
+def monitor(study: str | os.PathLike[str]) -> dict[str, Any]:
+    """Look at the weeks that are complete. Returns the content of `monitor/monitor.json`."""
+    opened = Study.open(study)
+    _run_flow(opened, "monitor")
+    return read_json(opened.folder.root / "monitor" / "monitor.json")
+
+
+def quality(study: str | os.PathLike[str], data_docs: bool = False) -> Path:
+    """Check the data without training. Returns the path of the quality report."""
+    opened = Study.open(study)
+    _run_flow(opened, "quality", data_docs=data_docs)
+    return opened.folder.root / "quality.html"
+
+
+def erase(study: str | os.PathLike[str], author: str) -> int:
+    """Remove a person, by id or handle, and all that was derived. Returns the records removed."""
+    return erase_author(StudyFolder.at(study), author)
 
 
 def validate(study: str | os.PathLike[str], runs: int = 40) -> "Validated":
@@ -45,8 +79,10 @@ def _working_files_are_current(study: Study) -> bool:
     return done and study.folder.warehouse.exists()
 
 
-def _run_flow(study: Study) -> None:
-    import_module("gnorms.flows.server").run_flow(study.settings.study, str(study.folder.root))
+def _run_flow(study: Study, name: str | None = None, **parameters: object) -> None:
+    import_module("gnorms.flows.server").run_flow(
+        name or study.settings.study, str(study.folder.root), **parameters
+    )
 
 
 def load(study: str | os.PathLike[str]) -> "TrainedStudy":

@@ -1,5 +1,8 @@
 """Errors whose message is written for the user, and shown without a traceback."""
 
+import errno
+import os
+
 
 class GnormsError(Exception):
     """A failure that its message explains in full."""
@@ -15,3 +18,10 @@ class CheckError(GnormsError):
 
 class UnsupportedError(GnormsError):
     """The data cannot give an estimate or a table. The message, which says why, takes its place."""
+
+
+def is_out_of_space(error: BaseException) -> bool:
+    """Each library has its own exception for it, but all repeat the system's words."""
+    return any(
+        os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    )

@@ -8,6 +8,7 @@ import io
 import json
 import lzma
 import os
+import secrets
 import sys
 import zipfile
 import zlib
@@ -90,14 +91,18 @@ def open_text(file: File, encoding: str | None = None) -> Iterator[IO[str]]:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that takes the place of `path` once it is safely on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.partial")
+    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         yield temporary
-        with temporary.open("rb") as written:
-            os.fsync(written.fileno())
+        flush_to_disk(temporary)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb") as written:
+        os.fsync(written.fileno())
 
 
 def write_json(path: Path, content: object) -> None:

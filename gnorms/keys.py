@@ -10,7 +10,12 @@ from gnorms.store.stages import code_version, versions
 from gnorms.store.study import Study
 from gnorms.text.pack import Pack, find_pack, numbered_lines
 
-_TOKENISER = ("dbt/macros/text.sql", "dbt/macros/addressees.sql", "dbt/models/staging")
+_TOKENISER = (
+    "dbt/macros/text.sql",
+    "dbt/macros/addressees.sql",
+    "dbt/macros/cleaning.sql",
+    "dbt/models/staging",
+)
 _SAMPLING = (
     "dbt/macros/draws.sql dbt/macros/masks.sql dbt/macros/privacy.sql gnorms/text gnorms/warehouse"
 )
@@ -23,16 +28,26 @@ def tokeniser_version() -> str:
     return fingerprint(code_version(*_TOKENISER), versions()["duckdb"])
 
 
+def ingest_key(study: Study[Settings], sources: list[Source]) -> str:
+    return fingerprint(sorted(source.part for source in sources), study.settings.input.max_rejected)
+
+
+def monitor_key(study: Study[NormsSettings]) -> str:
+    """What a frozen model's texts depend on. Neither new posts nor an upgrade may thaw it."""
+    chosen = study.settings.model_dump(include={"unit", "tokens", "comparison", "seed", "timezone"})
+    return fingerprint(chosen, _masking(study))
+
+
 def stage_keys(study: Study[Settings], sources: list[Source]) -> dict[str, str]:
     """In the order of the stages. Each key covers the one before it."""
     settings = study.settings
     stages: Dependencies = {
-        "ingest": ("", [sorted(source.part for source in sources), settings.input.max_rejected]),
         "clean": ("", [tokeniser_version()]),
         **(_norms(study, settings) if settings.study == "norms" else _bias(study, settings)),
         "report": (_EVERYTHING, [settings.model_dump(), [source.path for source in sources]]),
     }
-    keys, previous = {}, ""
+    keys = {"ingest": ingest_key(study, sources)}
+    previous = keys["ingest"]
     for stage, (code, inputs) in stages.items():
         keys[stage] = previous = fingerprint(previous, inputs, code_version(*code.split()))
     return keys
@@ -41,6 +56,7 @@ def stage_keys(study: Study[Settings], sources: list[Source]) -> dict[str, str]:
 def _norms(study: Study, settings: NormsSettings) -> Dependencies:
     elsewhere = {
         "input",
+        "monitor",
         "effort",
         "vectors",
         "max_training_posts",
@@ -53,7 +69,12 @@ def _norms(study: Study, settings: NormsSettings) -> Dependencies:
         "sample": (
             f"{_SAMPLING} dbt/models/marts/norms/sample dbt/macros/calendar.sql "
             "flows/norms/sampling.py",
-            [settings.model_dump(exclude=elsewhere), settings.effort == "quick", _masking(study)],
+            [
+                settings.model_dump(exclude=elsewhere),
+                settings.effort == "quick",
+                _masking(study),
+                versions(),
+            ],
         ),
         "vectors": (
             "dbt/macros/training.sql gnorms/models gnorms/norms/vectors.py flows/norms/vectors.py",
@@ -77,7 +98,7 @@ def _bias(study: Study, settings: BiasSettings) -> Dependencies:
         "sample": (
             f"{_SAMPLING} dbt/models/marts/bias dbt/macros/replies.sql gnorms/bias/corpus.py "
             "gnorms/models/vocabulary.py flows/bias/sampling.py",
-            [settings.genders, settings.traits, settings.seed, _masking(study)],
+            [settings.genders, settings.traits, settings.seed, _masking(study), versions()],
         ),
         "matching": (
             "gnorms/models gnorms/stats/matching.py gnorms/bias/propensity.py "
@@ -102,7 +123,6 @@ def _masking(study: Study) -> list[object]:
         [line for _, line in numbered_lines(study.folder.masks)],
         [_named_file(study, "names", path) for path in settings.names],
         [_named_file(study, "surnames", path) for path in settings.surnames],
-        versions(),
     ]
 
 

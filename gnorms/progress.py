@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+_CONSOLE = Console(stderr=True)  # one for all, so that a bar can open inside another
+
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes the fraction done."""
-    console = Console(stderr=True)
     columns = (TextColumn("{task.description:<12}"), BarColumn(), TimeElapsedColumn())
     with Progress(
-        *columns, console=console, disable=not console.is_terminal, refresh_per_second=4
+        *columns, console=_CONSOLE, disable=not _CONSOLE.is_terminal, refresh_per_second=4
     ) as bar:
         task = bar.add_task(title, total=None)
         yield lambda fraction: bar.update(task, total=1, completed=min(fraction, 0.999))

@@ -1,24 +1,33 @@
 """Runs the dbt project's macros on DuckDB without a dbt run."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import jinja2
+import psutil
 
 from gnorms.resources import project_folder
 
 
 def connect(
-    database: Path | str = ":memory:", spill_to: Path | None = None
+    database: Path | str = ":memory:", spill_to: Path | None = None, memory: int | None = None
 ) -> duckdb.DuckDBPyConnection:
     config: dict[str, Any] = {"autoinstall_known_extensions": False}
     if spill_to is not None:
         config["temp_directory"] = str(spill_to)
+        config["memory_limit"] = memory_limit(memory)
     connection = duckdb.connect(database, config=config)
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
     return connection
+
+
+def memory_limit(memory: int | None) -> str:
+    """By default 250 MB for each core and at least 1 GB, but no more than half of the machine's."""
+    usual = min(max(10**9, 250_000_000 * (os.cpu_count() or 1)), psutil.virtual_memory().total // 2)
+    return f"{memory or usual}B"
 
 
 def macro(name: str, *arguments: object) -> str:

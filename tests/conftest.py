@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -11,6 +13,8 @@ import gnorms.telemetry  # noqa: F401
 os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="gnorms-prefect-")
 os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
 os.environ.pop("PREFECT_API_URL", None)
+# The tests already run on every core, and threads that wait for each other then crawl.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -63,3 +67,29 @@ transfer = { path = "labelled.tsv", header = ["n", "text", "label"], positive = 
     (folder / "labelled.tsv").write_text("".join(f"{n}\t{row}\n" for n, row in enumerate(rows)))
     gnorms.run(folder)
     return folder
+
+
+@pytest.fixture
+def browser_page():
+    """It reaches only this machine. `.problems` has outside requests and console errors."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page()
+        page.problems = []
+
+        def refuse(route):
+            page.problems.append(route.request.url)
+            route.abort()
+
+        page.route(re.compile(r"^(?!file:|data:|http://127\.0\.0\.1)"), refuse)
+        page.on(
+            "console",
+            lambda message: message.type == "error" and page.problems.append(message.text),
+        )
+        yield page
+        browser.close()

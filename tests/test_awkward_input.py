@@ -122,7 +122,7 @@ DAMAGE = {
     "jsonl": {
         '{"time": 15': "not_a_json_object",
         "3": "not_a_json_object",
-        '{"time": 1508193000}': "no_text",
+        '{"x": 1}': "no_text",
         '{"text": "a", "time": null}': "no_time",
         '{"text": "a", "time": "soon"}': "unreadable_time",
         '{"did": "a", "time_us": 1, "commit": 3}': "unexpected_shape",

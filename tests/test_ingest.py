@@ -6,7 +6,7 @@ import pytest
 
 from gnorms import InputError
 from gnorms.ingest import manifest
-from gnorms.ingest.parts import commit_sources, ingest_source
+from gnorms.ingest.parts import ingest_source, sweep
 from gnorms.store.study import Study
 from tests.corpora import write_study
 
@@ -21,10 +21,10 @@ def ingest(folder, files, settings="event = 2017-10-17", inputs=""):
             content if isinstance(content, bytes) else content.encode()
         )
     study = Study.open(folder)
-    sources = manifest.current_sources(study)
-    for source in sources:
-        ingest_source(study, source)
-    commit_sources(study.folder, sources)
+    study.folder.create()
+    sources = [ingest_source(study, source) for source in manifest.current_sources(study)]
+    manifest.commit(study.folder, sources)
+    sweep(study.folder)
     posts = pd.concat(pd.read_parquet(study.folder.part(source.part)) for source in sources)
     return posts, [manifest.summary(study.folder, source) for source in sources]
 

@@ -5,11 +5,9 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 
 import gnorms
 from gnorms.errors import CheckError
@@ -77,7 +75,7 @@ def test_only_changed_stages_run_again(quick_study, tmp_path):
     (study / ".gnorms" / "warehouse.duckdb").unlink()
     before = gnorms.run(study).to_frame()
     (study / "out").unlink()
-    assert rerun_stages(study) == {"ingest", "clean", "sample", "daily", "report"}
+    assert rerun_stages(study) == {"clean", "sample", "daily", "report"}
     pd.testing.assert_frame_equal(gnorms.run(study).to_frame(), before)
 
 
@@ -211,14 +209,9 @@ def test_inside_a_notebooks_event_loop(quick_study, tmp_path):
 
 def test_prefect_records_the_stages_and_the_verdict(quick_study):
     from prefect import get_client
-    from prefect.flows import load_flow_from_entrypoint
 
     with get_client(sync_client=True) as client:
         names = {task.name for task in client.read_task_runs() if task.state.is_completed()}
         artifacts = [one.data for one in client.read_artifacts() if one.type == "markdown"]
     assert {"ingest", "sample", "classifiers", "report"} <= names
     assert any(text.startswith("# Weaker") for text in artifacts)
-    [deployment] = yaml.safe_load((Path(__file__).parents[1] / "prefect.yaml").read_text())[
-        "deployments"
-    ]
-    assert load_flow_from_entrypoint(deployment["entrypoint"]).name == "norms"

@@ -4,6 +4,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import gnorms
+from gnorms.models.sequences import Sequences
 from gnorms.models.skipgram import SkipGram
 from gnorms.models.vocabulary import RARE, Vocabulary
 from gnorms.norms.vectors import WordVectors, learn_vectors, read_pretrained
@@ -40,12 +41,11 @@ def test_vectors_find_planted_topics(sentences):
 def test_a_study_can_use_either_trainer(sentences, tmp_path, trainer):
     texts = pa.array([" ".join(words) for words in sentences if words])
     frequent = sorted({word for words in sentences for word in words} - {"hapax"})
-    learnt = learn_vectors(
-        frequent, [texts[:99], texts[99:]], tmp_path, trainer, SkipGram(50), print
-    )
+    vocabulary = Vocabulary.of(frequent)
+    corpus = Sequences.write(map(vocabulary.encode, [texts[:99], texts[99:]]), tmp_path / "texts")
+    learnt = learn_vectors(vocabulary, corpus, trainer, SkipGram(50))
     assert set(learnt.words) == {RARE, *frequent}
     assert neighbours_in_topic(learnt.words, learnt.table) > 0.98
-    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

@@ -12,15 +12,30 @@
 {%- endmacro %}
 
 
+{# The tokens of a part are searched once, so that a new file costs what it adds. #}
 {% macro profile_clean() -%}
+    with counted as (
+        select part, count(*) as posts from stg_posts group by part
+    ),
+
+    searched as (
+        select
+            part,
+            count(*) filter (regexp_matches(tokens, '@[\p{L}\p{N}_]|https?://')) as with_handle_or_link,
+            count(*) filter (contains(tokens, '  ')) as with_empty_token
+        from stg_posts
+        where part in (select part from raw_parts where not checked)
+        group by part
+    )
+
     select
         part,
-        coalesce(any_value(raw_parts.records - raw_parts.rejected), 0) - count(stg_posts.place) as unaccounted,
-        count(*) filter (regexp_matches(tokens, '@[\p{L}\p{N}_]|https?://')) as with_handle_or_link,
-        count(*) filter (contains(tokens, '  ')) as with_empty_token
+        coalesce(records - rejected, 0) - coalesce(posts, 0) as unaccounted,
+        coalesce(with_handle_or_link, 0) as with_handle_or_link,
+        coalesce(with_empty_token, 0) as with_empty_token
     from raw_parts
-    full join stg_posts using (part)
-    group by part
+    full join counted using (part)
+    left join searched using (part)
 {%- endmacro %}
 
 

@@ -131,7 +131,8 @@
         md5_number_lower(concat_ws(chr(31), {{ setting }}, text, author)) as tie_break,
         posted_at,
         timezone('UTC', posted_at)::date as day,
-        text,
+        -- A repost's text is never used, and is someone else's.
+        case when repost then '' else text end as text,
         repost,
         stratum,
         cohort,
@@ -184,4 +185,10 @@
     where rejection is not null
     group by rejection
     order by count(*) desc, rejection
+{%- endmacro %}
+
+
+{% macro keys_of_author() -%}
+    select {{ keyed_hash('author') }}, {{ keyed_hash(plain_handle('author')) }}
+    from (select {{ category('$author::varchar') }} as author)
 {%- endmacro %}

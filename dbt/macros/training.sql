@@ -56,3 +56,18 @@
     where scored.scorer = 'robust'
     order by text_id
 {%- endmacro %}
+
+
+{% macro monitor_span() -%}
+    select data_first_day as first, least(data_last_day, current_date) as last from norms_window
+{%- endmacro %}
+
+
+{# Weeks count from `start`, a date. #}
+{% macro monitor_texts(start, first_week, end_week, limit="all") -%}
+    select masked, label, weight, floor((day - date '{{ start }}') / 7)::integer as week, left_out is null as evaluated
+    from norms_sample
+    where series = 'gender' and side != 'group' and week >= {{ first_week }} and week < {{ end_week }}
+    order by text_id
+    limit {{ limit }}
+{%- endmacro %}

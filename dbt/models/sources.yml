@@ -5,10 +5,12 @@ sources:
     tables:
       - name: raw_posts
         description: One row for each readable record, over the live Parquet parts.
+      - name: raw_tokenised
+        description: On a cluster, one row for each record of the parts that its workers have just tokenised.
       - name: raw_parts
         description: One row for each live part, with the number of files that have its content.
       - name: raw_rejections
-        description: One row for each role and reason that records were rejected, with their number.
+        description: One row for each part and reason that records were rejected, with their number.
       - name: raw_settings
         description: One row, with the settings that SQL needs.
       - name: raw_pronouns

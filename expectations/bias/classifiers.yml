@@ -1,4 +1,7 @@
 # One row for each variant.
+remedy: >
+  Training may have diverged. Try another `seed`, or `effort = "quick"`. If it fails again, the
+  fault is in gnorms: report it with this page.
 expectations:
   - description: Every weight is finite
     type: expect_column_values_to_be_in_set

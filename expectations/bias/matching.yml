@@ -1,4 +1,7 @@
 # One row for each profile.
+remedy: >
+  Delete `.gnorms/stages/sample` and run again. If it fails again, the fault is in gnorms: report it
+  with this page.
 expectations:
   - description: No post is in two pairs
     type: expect_column_values_to_be_in_set
@@ -18,4 +21,8 @@ expectations:
   - description: The matched posts are balanced, without which there is no verdict
     type: expect_column_values_to_be_between
     severity: warning
+    meta:
+      remedy: >
+        The genders post too differently to be compared. Add addressees, or narrow the corpus to
+        those who are alike, such as one profession.
     kwargs: {column: imbalance, max_value: 0.1, strict_max: true}

@@ -1,4 +1,7 @@
 # One row for the whole sample.
+remedy: >
+  Delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If it fails again, the fault
+  is in gnorms: report it with this page.
 expectations:
   - description: Replies read equal those kept plus those dropped
     type: expect_column_values_to_be_in_set

@@ -1,4 +1,7 @@
 # One row for all the cells.
+remedy: >
+  Delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If it fails again, the fault
+  is in gnorms: report it with this page.
 expectations:
   - description: The series hold every kept post, once
     type: expect_column_values_to_be_in_set

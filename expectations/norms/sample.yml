@@ -1,4 +1,8 @@
 # One row for the whole sample.
+remedy: >
+  If the study has its own pack or masks, run `gnorms check-pack` and look for a word that is both
+  kept and masked. Otherwise, delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If
+  it fails again, the fault is in gnorms: report it with this page.
 expectations:
   - description: Records read equal those kept plus those dropped
     type: expect_column_values_to_be_in_set

@@ -1,4 +1,7 @@
 # One row for each set of word vectors.
+remedy: >
+  If `vectors.path` is set, export those vectors again. Otherwise try another `seed`, or the
+  `gensim` trainer.
 expectations:
   - description: Every value in the word vectors is finite
     type: expect_column_values_to_be_in_set

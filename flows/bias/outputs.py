@@ -1,5 +1,6 @@
 """Where each stage finds what the earlier ones made."""
 
+import numpy as np
 import pandas as pd
 
 from gnorms.bias.analysis import Scored
@@ -8,7 +9,6 @@ from gnorms.bias.fitting import Budget
 from gnorms.bias.pairs import Matching
 from gnorms.bias.shelf import Shelf
 from gnorms.settings import BiasSettings
-from gnorms.store.frames import read_frame
 from gnorms.store.study import StudyFolder
 
 
@@ -30,7 +30,12 @@ def shelf_of(folder: StudyFolder) -> Shelf:
 
 def scored_of(folder: StudyFolder) -> Scored:
     corpus = corpus_of(folder)
-    scores = read_frame(folder.stage("scores") / "scores.parquet")
-    scores = scores.reindex(pd.RangeIndex(len(corpus.replies), name="reply"))
+    files = {
+        one.name: folder.stage("scores") / f"{one.name}.npy" for one in shelf_of(folder).trained()
+    }
+    replies = pd.RangeIndex(len(corpus.replies), name="reply")
+    scores = pd.DataFrame(
+        {name: np.load(file) for name, file in files.items()}, replies, copy=False
+    )
     matchings = (matching_of(folder, "robust"), matching_of(folder, "paper"))
     return Scored(corpus, *matchings, shelf_of(folder), scores)

@@ -6,7 +6,6 @@ from gnorms import sql
 from gnorms.files import replacing
 from gnorms.norms.analysis import Analysis, analyse_paper, analyse_robust
 from gnorms.norms.audit import audit, proposals
-from gnorms.norms.counts import Counts
 from gnorms.norms.diagnostics import diagnose
 from gnorms.norms.vectors import WordVectors
 from gnorms.quality.profiles import profile_estimates
@@ -18,10 +17,11 @@ from gnorms.store.frames import read_frames, write_frames
 from gnorms.text.accepted import propose
 from gnorms.warehouse import connection
 from gnorms.warehouse.build import run_dbt
-from gnorms.warehouse.norms import load_scores, read_window
+from gnorms.warehouse.norms import read_counts, read_window
 
 from ..publishing import publishing
 from ..stage import Work, stage
+from .scoring import show_scores
 from .training import shelf_of
 
 
@@ -29,7 +29,7 @@ from .training import shelf_of
 def daily(work: Work[NormsSettings]) -> None:
     """Aggregate scores by day and week, and into the paper's panel and tables."""
     folder = work.run.folder
-    load_scores(folder, shelf_of(folder).catalogue(), folder.stage("scores") / "scores.parquet")
+    show_scores(folder)
     run_dbt(folder, "run", "--select", "tag:daily")
     work.check(connection.profile(folder, "norms_daily"))
 
@@ -59,10 +59,10 @@ def report(work: Work[NormsSettings]) -> None:
     """Publish the report, tables, figures and data, all at once."""
     run, folder = work.run, work.run.folder
     shelf = shelf_of(folder)
-    load_scores(folder, shelf.catalogue(), folder.stage("scores") / "scores.parquet")
+    show_scores(folder)
     material = Material(
         run.study.settings,
-        Counts(connection.read_model(folder, "norms_flow")),
+        read_counts(folder),
         shelf.catalogue(),
         Analysis.load(folder.stage("estimates") / "analysis.json"),
         {name: connection.read_model(folder, f"norms_{name}") for name in AGGREGATES}

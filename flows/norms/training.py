@@ -1,25 +1,25 @@
 """The stage that trains the classifiers."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-
-from prefect import unmapped
 
 from gnorms.models.networks import PAPER_DESIGNS, Design
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms import recipes
-from gnorms.norms.classifiers import Trial, blend, fit_classifier, select, validate
-from gnorms.norms.examples import Examples
+from gnorms.norms.classifiers import Classifier, Trial, blend, fit_classifier, select, validate
+from gnorms.norms.examples import FOLDS, Examples
 from gnorms.norms.recipes import Recipe
 from gnorms.norms.shelf import Catalogue, Shelf
 from gnorms.norms.vectors import WordVectors
 from gnorms.quality.norms import profile_classifiers
 from gnorms.settings import NormsSettings
-from gnorms.store.study import StudyFolder
+from gnorms.store.study import Study, StudyFolder
 from gnorms.text.lexicon import Lexicon
 from gnorms.text.pack import Pack, find_pack
 from gnorms.warehouse import connection
 
+from ..spreading import spread
 from ..stage import Work, stage, step
 from .vectors import vector_profiles
 
@@ -33,8 +33,17 @@ def classifiers(work: Work[NormsSettings]) -> None:
     width = connection.query(folder, "longest_text")[0][0].as_py()
 
     def fit_all(planned: Sequence[Recipe]) -> list[Trial]:
-        common = (unmapped(shelf.folder), unmapped(width), unmapped(settings.seed))
-        return [future.result() for future in fit.map(planned, *common)]
+        jobs = [
+            Job(recipe, width, fold)
+            for recipe in planned
+            for fold in (range(FOLDS) if _by_fold(recipe) else [None])
+        ]
+        spread(work.run.study, fit, jobs, work.advance, trains=lambda job: bool(job.recipe.design))
+        for recipe in filter(_by_fold, planned):
+            folds = [shelf.get(recipe, f".fold{n}").folds[n] for n in range(FOLDS)]
+            shelf.remove(recipe)
+            shelf.put(Classifier(recipe, folds))
+        return spread(work.run.study, judge, planned)
 
     searched, designs = _search(fit_all) if settings.effort == "full" else ([], PAPER_DESIGNS)
     planned = [
@@ -60,13 +69,31 @@ def classifiers(work: Work[NormsSettings]) -> None:
     work.check(profile_classifiers(shelf, examples))
 
 
+@dataclass(frozen=True)
+class Job:
+    recipe: Recipe
+    width: int
+    fold: int | None
+
+
+def _by_fold(recipe: Recipe) -> bool:
+    """A linear model's folds share their counts and their penalty, so they stay together."""
+    return bool(recipe.design) and recipe.profile != "paper"
+
+
 @step
-def fit(recipe: Recipe, shelf_folder: Path, width: int, seed: int) -> Trial:
-    shelf, examples = Shelf(shelf_folder), Examples.load(_examples_path(shelf_folder, recipe))
+def fit(study: Study[NormsSettings], job: Job) -> None:
+    shelf, recipe = shelf_of(study.folder), job.recipe
+    examples = Examples.load(_examples_path(shelf.folder, recipe))
     table = shelf.vectors(recipe.profile) if recipe.design else None
-    classifier = fit_classifier(recipe, examples, table, width, seed)
-    shelf.put(classifier)
-    return validate(classifier, examples)
+    classifier = fit_classifier(recipe, examples, table, job.width, study.settings.seed, job.fold)
+    shelf.put(classifier, "" if job.fold is None else f".fold{job.fold}")
+
+
+@step
+def judge(study: Study[NormsSettings], recipe: Recipe) -> Trial:
+    shelf = shelf_of(study.folder)
+    return validate(shelf.get(recipe), Examples.load(_examples_path(shelf.folder, recipe)))
 
 
 def _search(

@@ -49,6 +49,12 @@ class Counts:
             int
         )
 
+    def table(self) -> tuple[pd.DataFrame, dict[str, str]]:
+        """The counts, and the heading of each row and column."""
+        first, second = self.groups
+        sides = {"first": f"To {first}", "second": f"To {second}", "neither": "Other or unknown"}
+        return self.by_label(), OUTCOMES | sides
+
     @property
     def kept(self) -> int:
         return int(self.by_label().loc["kept"].sum())

@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from gnorms.cli import files, packs, scoring, simulation, studies
-from gnorms.errors import GnormsError, InputError
+from gnorms.cli import files, packs, scoring, service, simulation, studies
+from gnorms.errors import GnormsError, InputError, is_out_of_space
 
 app = typer.Typer(
     help="Test how women and men are written about, and how they are answered.",
@@ -19,10 +19,15 @@ for command in (
     files.inspect,
     files.init,
     studies.run,
+    studies.ingest,
     studies.validate,
     scoring.score,
     scoring.estimate,
     simulation.simulate,
+    service.serve,
+    service.monitor,
+    service.quality,
+    studies.erase,
     packs.new_pack,
     packs.check_pack,
 ):
@@ -34,6 +39,12 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack emoji
     try:
         app(prog_name="gnorms")
-    except GnormsError as error:
+    except Exception as error:
+        if is_out_of_space(error):
+            sys.exit(
+                "Error: The disk is full. Nothing is lost: make room, and run the command again."
+            )
+        if not isinstance(error, GnormsError):
+            raise
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -20,6 +20,36 @@ def run(study: StudyArgument) -> None:
     show(api.run(study))
 
 
+def ingest(study: StudyArgument) -> None:
+    """Read and tokenise new and changed files, with their checks."""
+    from gnorms import api
+
+    files = api.ingest(study)
+    records, posts = (
+        sum(getattr(one, name) for one in files.values()) for name in ("records", "posts")
+    )
+    for notice in dict.fromkeys(notice for one in files.values() for notice in one.notices):
+        print(f"Notice: {notice}")
+    print(f"Files: {len(files):,}. Records: {records:,}. Rejected: {records - posts:,}.")
+
+
+def erase(
+    study: StudyArgument,
+    author: Annotated[str, typer.Option(metavar="ID", help="An author's id or handle.")],
+) -> None:
+    """Remove one person's posts for good, with the models and results that they went into."""
+    from gnorms import api
+
+    if removed := api.erase(study, author):
+        print(
+            f"Removed {removed:,} records, the models and the results. Run the study to make them "
+            "anew."
+        )
+    else:
+        print("No stored record has that id or handle. Check its spelling.")
+    print("This author will be left out from now on. Your own files are unchanged.")
+
+
 def validate(
     study: StudyArgument,
     runs: Annotated[int, typer.Option(min=5, help="Shuffles, and runs at each planted size.")] = 40,

@@ -58,7 +58,7 @@ class _Mapper:
         if self._fields[0] not in found and not wrapped and (inside := _unwrap(given)) is not None:
             for record in inside:
                 yield from self.rows(place, record, wrapped=True)
-        elif "text" in self._fields and "text" not in found:
+        elif not found:
             yield damaged(place, "no_text", str(given), self._fields)
         else:
             summary.saw(self._syntax)

@@ -10,7 +10,7 @@ REJECTIONS = {
     "unexpected_shape": "Rejected: not shaped as its platform's records are",
     "broken_quotes": "Rejected: broken quotes",
     "too_many_fields": "Rejected: too many fields",
-    "no_text": "Rejected: no text field",
+    "no_text": "Rejected: none of the fields",
     "no_id": "Rejected: no usable id",
     "no_time": "Rejected: no time",
     "unreadable_time": "Rejected: unreadable time",

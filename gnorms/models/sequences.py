@@ -19,19 +19,25 @@ class Sequences:
     @classmethod
     def write(cls, batches: Iterable["Sequences"], stem: Path) -> "Sequences":
         """Store them a batch at a time, and map them into memory."""
-        lengths = [np.zeros(0, np.int64)]
-        with stem.with_suffix(".ids").open("wb") as file:
+        written = 0
+        with (
+            stem.with_suffix(".ids").open("wb") as ids,
+            stem.with_suffix(".offsets").open("wb") as offsets,
+        ):
+            offsets.write(bytes(8))
             for batch in batches:
-                batch.ids.astype(np.int32, copy=False).tofile(file)
-                lengths.append(batch.lengths)
-            file.write(bytes(4))  # an empty file cannot be mapped
-        np.save(stem.with_suffix(".npy"), np.concatenate([[0], *lengths]).cumsum())
+                ids.write(batch.ids.astype(np.int32, copy=False).tobytes())
+                offsets.write((batch.offsets[1:] + written).tobytes())
+                written += len(batch.ids)
+            ids.write(bytes(4))  # an empty file cannot be mapped
         return cls.mapped(stem)
 
     @classmethod
     def mapped(cls, stem: Path) -> "Sequences":
-        ids = np.memmap(stem.with_suffix(".ids"), np.int32, "r")
-        return cls(np.asarray(ids[:-1]), np.load(stem.with_suffix(".npy")))
+        ids = np.memmap(stem.with_suffix(".ids"), np.int32, "r")[:-1]
+        return cls(
+            np.asarray(ids), np.asarray(np.memmap(stem.with_suffix(".offsets"), np.int64, "r"))
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -1,6 +1,7 @@
 """The training loop that every network shares."""
 
 import copy
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from gnorms.models.sequences import Sequences
 
 _BATCHES_SORTED_TOGETHER = 20
 _MAX_VALIDATION_ROWS = 20_000
+_SEEDING = threading.RLock()  # the threads of a worker share torch's generator
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def train_network(
 @contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[np.random.Generator]:
     """Seed torch without disturbing the caller's own random numbers."""
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+    with _SEEDING, torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
 

@@ -57,11 +57,23 @@ class Trial:
 
 
 def fit_classifier(
-    recipe: Recipe, examples: Examples, vectors: torch.Tensor | None, width: int, seed: int
+    recipe: Recipe,
+    examples: Examples,
+    vectors: torch.Tensor | None,
+    width: int,
+    seed: int,
+    only: int | None = None,
 ) -> Classifier:
-    """A split without both classes gets a model that says 0.5 to everything."""
+    """A split without both classes gets a model that says 0.5 to everything.
+
+    So does every fold but `only`, if that is given.
+    """
     splits = examples.splits(recipe.profile)
-    usable = {fold: split for fold, split in enumerate(splits) if _is_usable(split, examples)}
+    usable = {
+        fold: split
+        for fold, split in enumerate(splits)
+        if only in (None, fold) and _is_usable(split, examples)
+    }
     everything = Labelled(examples.texts, examples.labels)
     models: Sequence[LinearModel | Network]
     if recipe.design and vectors is not None:

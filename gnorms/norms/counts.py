@@ -45,6 +45,10 @@ class Counts:
         outcomes = sorted(table.index, key=list(OUTCOMES).index)
         return table.loc[outcomes, [period for period in PERIODS if period in table]]
 
+    def table(self) -> tuple[pd.DataFrame, dict[str, str]]:
+        """The counts, and the heading of each row and column."""
+        return self.by_period(), OUTCOMES | PERIODS
+
     @property
     def kept(self) -> int:
         return int(self.flow.loc[self.flow["outcome"] == "kept", "posts"].sum())

@@ -1,11 +1,9 @@
 """Scoring the sample in batches, each text by models that were not trained on it."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from gnorms.models.topics import Topics
 from gnorms.models.vocabulary import Vocabulary
@@ -21,19 +19,7 @@ SCHEMA = pa.schema(
 )
 
 
-def write_scores(
-    classifiers: Sequence[Classifier],
-    topics: Topics,
-    vocabulary: Vocabulary,
-    sample: Iterable[pa.RecordBatch],
-    path: Path,
-) -> None:
-    with pq.ParquetWriter(path, SCHEMA) as writer:
-        for batch in sample:
-            writer.write_table(_score_batch(classifiers, topics, vocabulary, batch))
-
-
-def _score_batch(
+def score_batch(
     classifiers: Sequence[Classifier], topics: Topics, vocabulary: Vocabulary, batch: pa.RecordBatch
 ) -> pa.Table:
     columns = {classifier.recipe.column for classifier in classifiers}

@@ -65,7 +65,7 @@ class Shelf:
     def put_topics(self, topics: Topics) -> None:
         save_file(vars(topics), self.folder / "topics.safetensors")
 
-    def put(self, classifier: Classifier) -> None:
+    def put(self, classifier: Classifier, piece: str = "") -> None:
         arrays: dict[str, np.ndarray] = {}
         folds: list[list[dict[str, Any]]] = []
         for fold, members in enumerate(classifier.folds):
@@ -79,12 +79,12 @@ class Shelf:
                     own = {name: v.cpu().numpy() for name, v in member.model.state_dict().items()}
                 arrays |= {f"{fold}/{number}/{name}": values for name, values in own.items()}
                 folds[-1].append(entry)
-        save_file(arrays, self.folder / f"{classifier.recipe.name}.safetensors")
-        write_json(self.folder / f"{classifier.recipe.name}.json", folds)
+        save_file(arrays, self.folder / f"{classifier.recipe.name}{piece}.safetensors")
+        write_json(self.folder / f"{classifier.recipe.name}{piece}.json", folds)
 
-    def get(self, recipe: Recipe) -> Classifier:
-        arrays = load_file(self.folder / f"{recipe.name}.safetensors")
-        folds = read_json(self.folder / f"{recipe.name}.json")
+    def get(self, recipe: Recipe, piece: str = "") -> Classifier:
+        arrays = load_file(self.folder / f"{recipe.name}{piece}.safetensors")
+        folds = read_json(self.folder / f"{recipe.name}{piece}.json")
         needs_vectors = any("design" in entry for entries in folds for entry in entries)
         vectors = self.vectors(recipe.profile) if needs_vectors else torch.zeros(0)
 

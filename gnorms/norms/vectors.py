@@ -1,6 +1,6 @@
 """A study's word vectors: trained on its corpus, or the user's own."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,44 +64,23 @@ class WordVectors:
 
 
 def learn_vectors(
-    frequent: list[str],
-    texts: Iterable[pa.Array],
-    scratch: Path,
+    vocabulary: Vocabulary,
+    corpus: Sequences,
     trainer: str,
     options: SkipGram,
-    on_progress: Callable[[float], None],
+    on_progress: Callable[[float], None] = lambda fraction: None,
 ) -> WordVectors:
-    """Train on batches of space-separated tokens. Other than `frequent` words are all <rare>."""
-    vocabulary = Vocabulary.of(frequent)
-    corpus, counts = _spool(vocabulary, texts, scratch)
+    counts = np.zeros(len(vocabulary.words), np.int64)
+    for chunk in corpus.chunks(100_000):
+        counts += np.bincount(chunk.ids, minlength=len(counts))
     if not len(corpus.ids):
         table = np.zeros((len(counts), options.dim), np.float32)
     elif trainer == "gensim":
         table = _train_with_gensim(corpus, counts, options)
     else:
         table = train_skipgram(corpus, counts, options, on_progress)
-    for file in scratch.glob("corpus.*"):
-        file.unlink()
     used = np.flatnonzero(counts)
     return WordVectors.normalised([vocabulary.words[number] for number in used], table[used])
-
-
-def _spool(
-    vocabulary: Vocabulary, texts: Iterable[pa.Array], scratch: Path
-) -> tuple[Sequences, np.ndarray]:
-    """Write the token ids to disk, so that memory does not grow with the corpus."""
-    counts, written = np.zeros(len(vocabulary.words), np.int64), 0
-    ids_path, offsets_path = scratch / "corpus.ids", scratch / "corpus.offsets"
-    with ids_path.open("wb") as ids, offsets_path.open("wb") as offsets:
-        offsets.write(np.zeros(1, np.int64).tobytes())
-        for batch in texts:
-            encoded = vocabulary.encode(batch)
-            ids.write(encoded.ids.tobytes())
-            offsets.write((encoded.offsets[1:] + written).tobytes())
-            counts += np.bincount(encoded.ids, minlength=len(counts))
-            written += len(encoded.ids)
-    all_ids = np.memmap(ids_path, np.int32, "r") if written else np.zeros(0, np.int32)
-    return Sequences(all_ids, np.memmap(offsets_path, np.int64, "r")), counts
 
 
 def _train_with_gensim(corpus: Sequences, counts: np.ndarray, options: SkipGram) -> np.ndarray:

@@ -1,7 +1,10 @@
 """Validating a stage's profile against its Great Expectations suite."""
 
+import copy
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import yaml
@@ -16,6 +19,7 @@ class Check:
     passed: bool
     found: str  # the values that broke it
     stops: bool  # whether failing it stops the run
+    remedy: str
 
 
 def suite_files(study: str) -> dict[str, Path]:
@@ -25,19 +29,9 @@ def suite_files(study: str) -> dict[str, Path]:
 
 
 def run_suite(study: str, stage: str, profile: pd.DataFrame) -> list[Check]:
-    import great_expectations as gx
-    from great_expectations.data_context.types import base
-
-    config = base.DataContextConfig(
-        store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
-        progress_bars=base.ProgressBarsConfig(globally=False),
-        analytics_enabled=False,
-    )
-    context = gx.get_context(project_config=config, mode="ephemeral")
-    asset = context.data_sources.add_pandas("profiles").add_dataframe_asset(stage)
-    batch = asset.add_batch_definition_whole_dataframe(stage).get_batch({"dataframe": profile})
-    listed = yaml.safe_load(suite_files(study)[stage].read_bytes())["expectations"]
-    results = batch.validate(gx.ExpectationSuite(stage, listed)).results
+    written = _read_suite(study, stage)
+    listed, (batches, suite) = written["expectations"], _prepare(_context(), stage, written)
+    results = batches.get_batch({"dataframe": profile}).validate(suite).results
     by_description = {r.expectation_config.description: r for r in results if r.expectation_config}
     checks = []
     for expectation in listed:
@@ -49,6 +43,55 @@ def run_suite(study: str, stage: str, profile: pd.DataFrame) -> list[Check]:
                 bool(result.success),
                 "" if result.success else str(found),
                 expectation.get("severity") != "warning",
+                " ".join(expectation.get("meta", written)["remedy"].split()),
             )
         )
     return checks
+
+
+def write_data_docs(study: str, profiles: Mapping[str, pd.DataFrame], folder: Path) -> Path:
+    """Great Expectations' own site. Its pages load scripts from the web."""
+    import great_expectations as gx
+
+    site = {
+        "class_name": "SiteBuilder",
+        "store_backend": {
+            "class_name": "TupleFilesystemStoreBackend",
+            "base_directory": str(folder),
+        },
+        "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
+    }
+    context = _context()
+    context.add_data_docs_site("checks", site)
+    for stage, profile in profiles.items():
+        batches, suite = _prepare(context, stage, _read_suite(study, stage))
+        definition = gx.ValidationDefinition(
+            name=stage, data=batches, suite=context.suites.add(suite)
+        )
+        context.validation_definitions.add(definition).run(batch_parameters={"dataframe": profile})
+    context.build_data_docs()
+    return folder / "index.html"
+
+
+def _read_suite(study: str, stage: str) -> dict[str, Any]:
+    return yaml.safe_load(suite_files(study)[stage].read_bytes())
+
+
+def _context() -> Any:
+    import great_expectations as gx
+    from great_expectations.data_context.types import base
+
+    config = base.DataContextConfig(
+        store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
+        progress_bars=base.ProgressBarsConfig(globally=False),
+        analytics_enabled=False,
+    )
+    return gx.get_context(project_config=config, mode="ephemeral")
+
+
+def _prepare(context: Any, stage: str, written: Mapping[str, Any]) -> tuple[Any, Any]:
+    import great_expectations as gx
+
+    asset = context.data_sources.add_pandas(stage).add_dataframe_asset(stage)
+    suite = gx.ExpectationSuite(stage, copy.deepcopy(written["expectations"]))
+    return asset.add_batch_definition_whole_dataframe(stage), suite

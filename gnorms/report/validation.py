@@ -6,10 +6,10 @@ from pathlib import Path
 import altair as alt
 import pandas as pd
 
-from gnorms.errors import InputError
 from gnorms.report.figure import COLOURS, Chart, Figure, colour
 from gnorms.report.rendering import render
 from gnorms.report.table import Content, Table
+from gnorms.store.publish import require_ours
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,7 @@ def write_validation(
     curve: tuple[Chart, str],
 ) -> Validated:
     report = folder / "validation.html"
-    if folder.exists() and not report.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError(
-            f"{folder} is where validation goes, but gnorms did not make it. Move it away."
-        )
+    require_ours(folder, report.name)
     table = Table("power", "Planted and found", power)
     figure = Figure.attempt("power", "Power curve", lambda: curve)
     folder.mkdir(exist_ok=True)

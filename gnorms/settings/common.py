@@ -6,7 +6,7 @@ import unicodedata
 import zoneinfo
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, field_validator
 
 from gnorms.errors import InputError
 from gnorms.settings.section import Section
@@ -32,6 +32,12 @@ def known_zone(name: str) -> str:
     by_city = [zone for zone in zones if zone.lower().endswith(name.lower())]
     nearest = by_city or difflib.get_close_matches(name, zones, n=1) or ["Europe/Stockholm"]
     raise ValueError(f"`{name}` is not a time zone. Try a name such as `{nearest[0]}`.")
+
+
+def _enough_memory(size: ByteSize) -> ByteSize:
+    if size < 250_000_000:
+        raise ValueError('give 250MB or more, with its unit, such as "4GB"')
+    return size
 
 
 def check_zone(name: str) -> str:
@@ -69,3 +75,6 @@ class CommonSettings(Section):
     names: Texts = []
     surnames: Texts = []
     max_training_posts: int = Field(2_000_000, ge=100)
+    # These say where the work is done. They change no result, so they are not recorded.
+    memory: Annotated[ByteSize, AfterValidator(_enough_memory)] | None = Field(None, exclude=True)
+    cluster: str | None = Field(None, exclude=True)

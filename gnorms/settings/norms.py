@@ -70,6 +70,11 @@ class Vectors(Section):
     path: str | None = None
 
 
+class Monitor(Section):
+    start: Day | None = None
+    weeks: int = Field(default=52, ge=1, le=260)
+
+
 class NormsSettings(CommonSettings):
     study: Literal["norms"] = "norms"
     event: Day
@@ -84,6 +89,7 @@ class NormsSettings(CommonSettings):
     ] = []
     detect_gaps: bool = True
     vectors: Vectors = Vectors()
+    monitor: Monitor = Monitor()
     input: Input
 
     @field_validator("hashtags")

@@ -1,6 +1,7 @@
 """Reading a TOML file into a model, with messages for the person who typed it."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -40,6 +41,8 @@ class Section(BaseModel):
 def read_toml(path: Path) -> dict[str, Any]:
     with open_text(path) as stream:
         text = "\n".join(stream.read().splitlines())
+    # Settings copied from a web page have no-break spaces.
+    text = re.sub(r"(?m)^[^\"'\n]*", lambda start: start[0].replace("\u00a0", " "), text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gnorms.errors import InputError
-from gnorms.files import read_json
+from gnorms.files import flush_to_disk, read_json
 from gnorms.store.study import StudyFolder
 
 
@@ -20,6 +20,12 @@ def check_out_is_ours(folder: StudyFolder) -> None:
         ours = not out.exists() or (out / "results.json").exists() or _is_empty_folder(out)
     if not ours:
         raise InputError(f"{out} is where results go, but gnorms did not make it. Move it away.")
+
+
+def require_ours(folder: Path, mark: str) -> None:
+    """Before writing in a folder of the study, which is ours if it holds the file `mark`."""
+    if folder.exists() and not (folder / mark).exists() and not _is_empty_folder(folder):
+        raise InputError(f"gnorms writes to {folder}, but did not make it. Move it away.")
 
 
 def _is_empty_folder(path: Path) -> bool:
@@ -38,6 +44,13 @@ def published(folder: StudyFolder) -> Path:
     return folder.out.resolve().parent
 
 
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def link_files(source: Path, folder: Path) -> None:
     """Give an edition its own hold on files that a later run may replace."""
     shutil.copytree(source, folder, copy_function=os.link)
@@ -51,6 +64,8 @@ def new_edition(folder: StudyFolder) -> Iterator[Path]:
     (edition / "out").mkdir(parents=True)
     try:
         yield edition
+        for file in filter(Path.is_file, edition.rglob("*")):
+            flush_to_disk(file)
     except BaseException:
         shutil.rmtree(edition)
         raise
@@ -62,4 +77,4 @@ def new_edition(folder: StudyFolder) -> Iterator[Path]:
     link.replace(folder.out)
     for old in editions.iterdir():
         if old != edition:
-            shutil.rmtree(old, ignore_errors=True)
+            remove(old)

@@ -4,9 +4,9 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import filelock
 
@@ -15,13 +15,23 @@ from gnorms.files import read_json, replacing, write_json
 from gnorms.settings import Settings, read_settings
 
 FORMAT = 1
-OWN_NAMES = ("study.toml", "masks.txt", "quality.html", "out", "private", "validation")
+OWN_NAMES = (
+    "study.toml",
+    "masks.txt",
+    "quality.html",
+    "out",
+    "private",
+    "validation",
+    "monitor",
+    "data-docs",
+)
 Kind = TypeVar("Kind", bound=Settings, covariant=True)
 
 
 @dataclass(frozen=True)
 class StudyFolder:
     root: Path
+    memory: int | None = field(default=None, compare=False)  # bytes, for DuckDB
 
     @classmethod
     def at(cls, location: str | os.PathLike[str]) -> "StudyFolder":
@@ -60,8 +70,15 @@ class StudyFolder:
     def spill(self) -> Path:
         return self.store / "spill"
 
+    @property
+    def parts(self) -> Path:
+        return self.store / "parts"
+
     def part(self, key: str) -> Path:
-        return self.store / "parts" / f"{key}.parquet"
+        return self.parts / f"{key}.parquet"
+
+    def rejected(self, part: str) -> Path:
+        return self.private / "rejected" / f"{part}.jsonl"
 
     def stage(self, name: str) -> Path:
         return self.store / "stages" / name
@@ -72,29 +89,38 @@ class StudyFolder:
 
     def key(self) -> str:
         """The secret that author and post ids are hashed with."""
-        path = self.store / "key"
-        if not path.exists():
-            with replacing(path) as temporary:
-                temporary.touch(0o600)
-                temporary.write_text(secrets.token_hex(16))
-        return path.read_text()
+        return (self.store / "key").read_text()
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Create the folder's own parts if need be, and hold them against other runs."""
+    def create(self) -> None:
+        """Make the folder's own parts, if they are not there yet."""
+        if (self.store / "format.json").exists() and self.private.is_dir():
+            return
         try:
             for folder in (self.store, self.private):
                 folder.mkdir(mode=0o700, exist_ok=True)
                 (folder / ".gitignore").write_text("*\n")
-        except OSError as error:
+        except PermissionError as error:
             raise InputError(f"Cannot write in {self.root}: {error.strerror}.") from error
+        with filelock.FileLock(self.store / "create.lock"):
+            if not (self.store / "key").exists():
+                with replacing(self.store / "key") as temporary:
+                    temporary.touch(0o600)
+                    temporary.write_text(secrets.token_hex(16))
+            write_json(self.store / "format.json", {"format": FORMAT})
+
+    def lock(self, name: Literal["run", "warehouse", "manifest"]) -> filelock.BaseFileLock:
+        """Whoever needs several takes them in that order."""
+        self.create()
+        return filelock.FileLock(self.store / f"{name}.lock")
+
+    @contextmanager
+    def locked(self, wait: bool = False) -> Iterator[None]:
+        """Hold the study against other runs. An ingestion is always waited for."""
         try:
-            lock = filelock.FileLock(self.store / "run.lock").acquire(blocking=False)
+            run = self.lock("run").acquire(blocking=wait)
         except filelock.Timeout:
             raise GnormsError(f"Another run is using {self.root}. Wait for it to end.") from None
-        with lock:
-            if not (self.store / "format.json").exists():
-                write_json(self.store / "format.json", {"format": FORMAT})
+        with run, self.lock("warehouse"):
             yield
 
     def _check_format(self) -> None:
@@ -111,4 +137,5 @@ class Study(Generic[Kind]):
     @staticmethod
     def open(location: str | os.PathLike[str]) -> "Study[Settings]":
         folder = StudyFolder.at(location)
-        return Study(folder, read_settings(folder.root / "study.toml"))
+        settings = read_settings(folder.root / "study.toml")
+        return Study(replace(folder, memory=settings.memory), settings)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,7 +41,9 @@ def read_categories(path: Path) -> list[Category]:
     spelled = tokenize([entry.removesuffix("*") for _, entry in listed])
     entries: dict[str, list[tuple[list[str], bool]]] = defaultdict(list)
     for (category, entry), tokens in zip(listed, spelled, strict=True):
-        entries[category].append((tokens, entry.endswith("*")))
+        entries[unicodedata.normalize("NFKC", category).lower()].append(
+            (tokens, entry.endswith("*"))
+        )
     return [
         Category(
             name,

@@ -5,6 +5,7 @@ import os
 import gnorms.telemetry  # noqa: F401
 from gnorms.errors import GnormsError
 from gnorms.resources import project_folder
+from gnorms.sql import memory_limit
 from gnorms.store.study import StudyFolder
 
 
@@ -12,6 +13,8 @@ def run_dbt(folder: StudyFolder, *arguments: str) -> None:
     from dbt.cli.main import dbtRunner
 
     os.environ["GNORMS_WAREHOUSE"] = str(folder.warehouse)
+    os.environ["GNORMS_SPILL"] = str(folder.spill)
+    os.environ["GNORMS_MEMORY"] = memory_limit(folder.memory)
     project, scratch = str(project_folder("dbt")), folder.store / "dbt"
     result = dbtRunner().invoke(
         [

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from gnorms import sql
-from gnorms.errors import GnormsError
+from gnorms.errors import GnormsError, is_out_of_space
 from gnorms.store.study import StudyFolder
 
 _BATCH_ROWS = 200_000
@@ -17,8 +17,10 @@ _BATCH_ROWS = 200_000
 @contextmanager
 def opened(folder: StudyFolder) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
-        connection = sql.connect(folder.warehouse, spill_to=folder.spill)
+        connection = sql.connect(folder.warehouse, folder.spill, folder.memory)
     except duckdb.IOException as error:
+        if is_out_of_space(error):
+            raise
         raise GnormsError(
             f"Cannot open {folder.warehouse}. Close any program that has it open or, if it is "
             f"damaged, delete it and it will be rebuilt. ({error})"

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from gnorms.norms.counts import Counts
 from gnorms.norms.shelf import Catalogue
 from gnorms.norms.window import Window
 from gnorms.settings import NormsSettings
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
 from gnorms.text.pack import Pack
-from gnorms.warehouse.connection import opened
+from gnorms.warehouse.connection import opened, read_model
 from gnorms.warehouse.sources import load
 
 _TEXTS = pa.list_(pa.string())
@@ -64,9 +65,17 @@ def load_scores(folder: StudyFolder, catalogue: Catalogue, scores: Path) -> None
         }
         for trial in catalogue.trials
     ]
-    load(folder, {"raw_models": pa.Table.from_pylist(models)}, {"raw_scores": [scores]})
+    load(
+        folder,
+        {"raw_models": pa.Table.from_pylist(models)},
+        {"raw_scores": sorted(scores.glob("scores-*.parquet"))},
+    )
 
 
 def read_window(folder: StudyFolder) -> Window:
     with opened(folder) as connection:
         return Window(*connection.table("norms_window").fetchall()[0])
+
+
+def read_counts(folder: StudyFolder) -> Counts:
+    return Counts(read_model(folder, "norms_flow"))

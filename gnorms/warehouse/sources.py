@@ -2,9 +2,10 @@
 
 import glob
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 
 from gnorms.ingest import manifest
@@ -12,35 +13,34 @@ from gnorms.ingest.manifest import Source
 from gnorms.store.study import StudyFolder
 from gnorms.warehouse.connection import opened
 
+_PARTS = pa.schema(
+    {"part": pa.string(), "role": pa.string(), "files": pa.int64(), "records": pa.int64(),
+     "rejected": pa.int64(), "checked": pa.bool_()}
+)  # fmt: skip
+_REJECTIONS = pa.schema({"role": pa.string(), "reason": pa.string(), "records": pa.int64()})
 
-def load_parts(folder: StudyFolder, sources: list[Source]) -> None:
+
+def load_parts(
+    connection: duckdb.DuckDBPyConnection,
+    folder: StudyFolder,
+    sources: Sequence[Source],
+    checked: Collection[str] = (),
+) -> None:
     files = Counter(source.part for source in sources)
-    roles = {source.part: source.role for source in sources}
-    summaries = {source.part: manifest.summary(folder, source) for source in sources}
-    parts = [
-        {
-            "part": part,
-            "role": roles[part],
-            "files": files[part],
-            "records": one.records,
-            "rejected": one.records - one.posts,
-        }
-        for part, one in summaries.items()
-    ]
-    rejections: Counter[tuple[str, str]] = Counter()
-    for source in sources:
-        for reason, records in summaries[source.part].rejected.items():
-            rejections[source.role, reason] += records
-    reasons = {
-        "role": pa.array([role for role, _ in rejections], pa.string()),
-        "reason": pa.array([reason for _, reason in rejections], pa.string()),
-        "records": pa.array(rejections.values(), pa.int64()),
+    parts, rejections = [], []
+    for source in {source.part: source for source in sources}.values():
+        summary, copies = manifest.summary(folder, source), files[source.part]
+        counts = (copies, summary.records, summary.records - summary.posts, source.part in checked)
+        parts.append(dict(zip(_PARTS.names, (source.part, source.role, *counts), strict=True)))
+        rejections += [
+            {"role": source.role, "reason": why, "records": n * copies}
+            for why, n in summary.rejected.items()
+        ]
+    tables = {
+        "raw_parts": pa.Table.from_pylist(parts, _PARTS),
+        "raw_rejections": pa.Table.from_pylist(rejections, _REJECTIONS),
     }
-    load(
-        folder,
-        tables={"raw_parts": pa.Table.from_pylist(parts), "raw_rejections": pa.table(reasons)},
-        views={"raw_posts": [folder.part(part) for part in files]},
-    )
+    _create(connection, tables, {"raw_posts": [folder.part(part) for part in files]})
 
 
 def load(
@@ -49,9 +49,24 @@ def load(
     views: Mapping[str, list[Path]] | None = None,
 ) -> None:
     with opened(folder) as connection:
-        for name, table in tables.items():
-            connection.execute(f"drop table if exists {name}")
-            connection.from_arrow(table).create(name)
-        for name, paths in (views or {}).items():
-            files = [glob.escape(str(path)) for path in paths]
-            connection.read_parquet(files, hive_partitioning=False).create_view(name)
+        _create(connection, tables, views or {})
+
+
+def parquet_files(
+    connection: duckdb.DuckDBPyConnection, paths: Sequence[Path]
+) -> duckdb.DuckDBPyRelation:
+    return connection.read_parquet(
+        [glob.escape(str(path)) for path in paths], hive_partitioning=False
+    )
+
+
+def _create(
+    connection: duckdb.DuckDBPyConnection,
+    tables: Mapping[str, pa.Table],
+    views: Mapping[str, list[Path]],
+) -> None:
+    for name, table in tables.items():
+        connection.execute(f"drop table if exists {name}")
+        connection.from_arrow(table).create(name)
+    for name, paths in views.items():
+        parquet_files(connection, paths).create_view(name)

@@ -4,8 +4,11 @@
     post_hook="delete from {{ this }} where part not in (select part from {{ source('study', 'raw_parts') }})"
 ) }}
 
+{#- On a cluster, the workers have already run the same macro on the new parts. #}
+{%- set by_workers = var('tokenised_by_workers', false) %}
+
 with posts as (
-    select * from {{ source('study', 'raw_posts') }}
+    select * from {{ source('study', 'raw_tokenised' if by_workers else 'raw_posts') }}
     {% if is_incremental() %}
     where part in (
         select part from {{ source('study', 'raw_parts') }}
@@ -13,41 +16,6 @@ with posts as (
         select distinct part from {{ this }}
     )
     {% endif %}
-),
-
-normalised as (
-    select
-        *,
-        case when not repost and text not in ('[deleted]', '[removed]') then {{ normalise('text') }} end as words
-    from posts
-),
-
-tokenised as (
-    select
-        part,
-        role,
-        place,
-        post_key,
-        author_key,
-        handle_key,
-        content_hash,
-        tie_break,
-        posted_at,
-        day,
-        repost,
-        stratum,
-        cohort,
-        id_key,
-        reply_to_key,
-        addressee_key,
-        {{ gender('gender') }} as gender,
-        names,
-        traits,
-        case when language not in ('und', 'unknown', 'undefined', 'na', 'nan', 'none', 'null') then language end
-            as language,
-        nullif(array_to_string({{ tokens('words') }}, ' '), '') as tokens,
-        case when regexp_matches(words, '[#＃]') then list_distinct({{ hashtags('words') }}) end as hashtags
-    from normalised
 )
 
-select * from tokenised
+select * from {{ 'posts' if by_workers else '(' ~ clean_posts('posts') ~ ')' }}

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from gnorms.bias.counts import OUTCOMES
 from gnorms.bias.verdict import GAP
 from gnorms.errors import UnsupportedError
 from gnorms.report.bias.material import TOO_FEW, Material
+from gnorms.report.sample_flow import flow_content
 from gnorms.report.table import Content, format_cell
 
 _GAPS = {GAP: "Behind the verdict", f"{GAP}_without_traits": "With no trait held equal"}
@@ -35,14 +35,7 @@ def estimates(material: Material) -> Content:
 
 
 def sample_flow(material: Material) -> Content:
-    counts = material.counts.by_label()
-    counts = pd.concat([counts.sum().to_frame("read").T, counts])
-    counts["all"] = counts.sum(axis=1)
-    names = material.group_names
-    columns = {"first": names[1], "second": names[0], "neither": "Other or unknown", "all": "All"}
-    shown = counts.rename(index=OUTCOMES | {"read": "Read"}, columns=columns)
-    note = "Each reply is counted once, under the first reason that applies."
-    return Content(counts.reset_index(names="outcome"), note, shown.reset_index(names="Replies"))
+    return flow_content(*material.counts.table())
 
 
 def retention(material: Material) -> Content:

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.counts import OUTCOMES, PERIODS
 from gnorms.report.norms.material import Material
+from gnorms.report.sample_flow import flow_content
 from gnorms.report.table import Content, format_cell
 
 FAMILY_NAMES = {
@@ -53,17 +53,12 @@ def estimates(material: Material) -> Content:
 
 
 def sample_flow(material: Material) -> Content:
-    counts = material.counts.by_period()
-    counts = pd.concat([counts.sum().to_frame("read").T, counts])
-    counts["all"] = counts.sum(axis=1)
-    shown = counts.rename(index=OUTCOMES | {"read": "Read"}, columns=PERIODS | {"all": "All"})
-    note = "Each record is counted once, under the first reason that applies."
-    if material.aggregates["unit"]["unit"].iloc[0] == "sentence":
-        note += (
-            " The unit is the sentence: a post is kept if any of its sentences is, and they "
-            "share its weight."
-        )
-    return Content(counts.reset_index(names="outcome"), note, shown.reset_index(names="Records"))
+    by_sentence = material.aggregates["unit"]["unit"].iloc[0] == "sentence"
+    note = (
+        "The unit is the sentence: a post is kept if any of its sentences is, and they share its "
+        "weight."
+    )
+    return flow_content(*material.counts.table(), note if by_sentence else "")
 
 
 def event_hashtags(material: Material) -> Content:

@@ -9,6 +9,10 @@ models:
     description: One row for each record, with its period and any reason to drop it outright.
     data_tests:
       - grain: {arguments: {columns: [part, place]}}
+  - name: norms_volume
+    description: One row for each UTC day from the first post to the last, with its posts.
+    data_tests:
+      - grain: {arguments: {columns: [utc_day]}}
   - name: norms_gaps
     description: One row for each UTC day with a collection gap, declared or detected.
     data_tests:

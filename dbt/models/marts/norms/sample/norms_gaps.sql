@@ -1,46 +1,8 @@
-with settings as (
-    select * from {{ source('study', 'raw_settings') }}
-),
-
-span as (
+with span as (
     select min(day) as first_day, max(day) as last_day from {{ ref('norms_days') }}
-),
-
--- Downloads fail by the UTC day, and lose reposts along with the rest.
-volume as (
-    select posted_at::date as utc_day, count(*) as posts
-    from {{ ref('norms_posts') }}
-    where drop_reason is distinct from 'duplicate'
-    group by utc_day
-),
-
-every_day as (
-    select unnest(generate_series(min(utc_day), max(utc_day), interval 1 day))::date as utc_day
-    from volume
-),
-
-compared as (
-    select
-        utc_day,
-        coalesce(volume.posts, 0) as posts,
-        -- A quiet Sunday is no gap, and nor is a lasting fall in volume.
-        least(
-            median(coalesce(volume.posts, 0)) over (order by utc_day rows between 28 preceding and 28 following),
-            median(coalesce(volume.posts, 0)) over (
-                partition by dayofweek(utc_day) order by utc_day rows between 4 preceding and 4 following
-            )
-        ) as usual_posts
-    from every_day
-    left join volume using (utc_day)
-),
-
-gaps as (
-    select utc_day, posts, usual_posts, list_contains(declared_gaps, utc_day) as declared
-    from compared
-    cross join settings
-    cross join span
-    where utc_day between span.first_day and span.last_day
-        and (declared or (detect_gaps and usual_posts >= 30 and posts < 0.2 * usual_posts))
 )
 
-select * from gaps
+select utc_day, posts, usual_posts, declared
+from {{ ref('norms_volume') }}
+cross join span
+where is_gap and utc_day between span.first_day and span.last_day

@@ -84,22 +84,30 @@ unit_tests:
         4,after,other_group
 
   - name: a_lost_day_is_a_gap_but_a_quiet_sunday_is_not
-    model: norms_gaps
+    model: norms_volume
     given:
       - input: source('study', 'raw_settings')
         rows: [{detect_gaps: true, declared_gaps: "[2017-10-03]"}]
-      - input: ref('norms_days')
-        rows: [{day: 2017-10-01}, {day: 2017-10-31}]
       - input: ref('norms_posts')
         format: sql
         rows: |
           select day as posted_at, null as drop_reason
-          from range(timestamp '2017-09-01', timestamp '2017-12-01', interval 1 day) as days (day), range(100) as n (n)
+          from range(timestamp '2017-10-01', timestamp '2017-10-13', interval 1 day) as days (day), range(100) as n (n)
           where day != '2017-10-11' and (dayname(day) != 'Sunday' or n < 5)
     expect:
       rows:
-        - {utc_day: 2017-10-03, posts: 100, declared: true}
-        - {utc_day: 2017-10-11, posts: 0, declared: false}
+        - {utc_day: 2017-10-01, is_gap: false}
+        - {utc_day: 2017-10-02, is_gap: false}
+        - {utc_day: 2017-10-03, is_gap: true}
+        - {utc_day: 2017-10-04, is_gap: false}
+        - {utc_day: 2017-10-05, is_gap: false}
+        - {utc_day: 2017-10-06, is_gap: false}
+        - {utc_day: 2017-10-07, is_gap: false}
+        - {utc_day: 2017-10-08, is_gap: false}
+        - {utc_day: 2017-10-09, is_gap: false}
+        - {utc_day: 2017-10-10, is_gap: false}
+        - {utc_day: 2017-10-11, is_gap: true}
+        - {utc_day: 2017-10-12, is_gap: false}
 
   - name: long_posts_are_split_into_sentences_without_quotations
     model: norms_texts

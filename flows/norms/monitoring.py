@@ -1,0 +1,98 @@
+"""The monitor's weekly look."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from prefect.artifacts import create_markdown_artifact
+from prefect.events import emit_event
+
+from gnorms.errors import UnsupportedError
+from gnorms.files import fingerprint, read_json, write_json
+from gnorms.keys import monitor_key
+from gnorms.norms.monitor import TRAINING_WEEKS, Frozen, Watch
+from gnorms.report.norms.monitor_page import write_monitor
+from gnorms.settings import NormsSettings
+from gnorms.stats.sequential import BASELINE_WEEKS
+from gnorms.store import stages
+from gnorms.store.publish import remove
+from gnorms.store.study import Study
+from gnorms.warehouse import connection
+
+from ..stage import Run, named_step
+from .sampling import draw_sample
+
+ALARM_EVENT = "gnorms.monitor.alarm"
+_MOST_TRAINING_WEEKS = 104
+
+
+@named_step
+def look(run: Run[NormsSettings]) -> None:
+    study, folder = run.study, run.folder
+    # The study's own sample is drawn again by its next run.
+    for name in ("sample", "daily"):
+        stages.forget(folder, name)
+    everything = {"window": (date.min, date.max), "effort": "quick"}
+    draw_sample(replace(study, settings=study.settings.model_copy(update=everything)))
+    watch: Watch | None = None
+    try:
+        watch = _watch(study)
+        status, summary = "no alarm" if watch.alarm is None else "alarm", watch.sentence()
+    except UnsupportedError as error:
+        status, summary = "waiting", f"The monitor cannot look yet. {error}"
+    write_monitor(folder.root / "monitor", status, summary, watch)
+    create_markdown_artifact(f"# {status.capitalize()}\n\n{summary}", key="gnorms-monitor")
+    raised = folder.store / "monitor" / "alarm.json"
+    if (
+        watch
+        and status == "alarm"
+        and not (raised.exists() and read_json(raised) == str(watch.start))
+    ):
+        resource = {
+            "prefect.resource.id": f"gnorms.study.{folder.root.name}",
+            "prefect.resource.name": folder.root.name,
+        }
+        emit_event(ALARM_EVENT, resource, payload={"summary": summary, "study": str(folder.root)})
+        write_json(raised, watch.start)
+
+
+def _watch(study: Study[NormsSettings]) -> Watch:
+    folder, looks = study.folder, study.settings.monitor.weeks
+    [span] = connection.query(folder, "monitor_span").to_pylist()
+    if span["first"] is None:
+        raise UnsupportedError("There are no usable posts.")
+    start = study.settings.monitor.start or _first_start(study, span["first"], span["last"])
+    if span["last"] < start - timedelta(days=1):
+        raise UnsupportedError(f"Its baseline runs until {start}.")
+    # A week is complete once a later day has posts.
+    complete = max((span["last"] - start).days // 7, 0)
+    passed = max(complete - 1, 0) // looks * looks  # in earlier periods
+    start, complete = start + timedelta(weeks=passed), complete - passed
+    batches = connection.stream(folder, "monitor_texts", start, -BASELINE_WEEKS, complete)
+    return Watch.of(start, looks, complete, _frozen(study, start).weekly(batches))
+
+
+def _first_start(study: Study, first: date, last: date) -> date:
+    """The day after the posts that were there at the first look, if they reach far enough back."""
+    path = study.folder.store / "monitor" / "start.json"
+    if not path.exists():
+        write_json(
+            path,
+            max(last + timedelta(days=1), first + timedelta(weeks=TRAINING_WEEKS + BASELINE_WEEKS)),
+        )
+    return date.fromisoformat(read_json(path))
+
+
+def _frozen(study: Study[NormsSettings], start: date) -> Frozen:
+    folder = study.folder.store / "monitor" / "model"
+    key, marker = fingerprint(start, monitor_key(study)), folder / "key.json"
+    if not (marker.exists() and read_json(marker) == key):
+        weeks = (-BASELINE_WEEKS - _MOST_TRAINING_WEEKS, -BASELINE_WEEKS)
+        frozen = Frozen.train(
+            connection.query(
+                study.folder, "monitor_texts", start, *weeks, study.settings.max_training_posts
+            )
+        )
+        remove(folder)
+        frozen.save(folder)
+        write_json(marker, key)
+    return Frozen.load(folder)

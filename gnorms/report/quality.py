@@ -1,0 +1,95 @@
+"""The quality report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import altair as alt
+import pandas as pd
+
+from gnorms.ingest.manifest import Source
+from gnorms.ingest.summary import Summary
+from gnorms.report.figure import COLOURS, Chart, Figure, date_axis, dated
+from gnorms.report.rendering import render
+from gnorms.report.sample_flow import flow_content
+from gnorms.report.table import Content, Table
+from gnorms.store.stages import StageRecord
+
+_DAYS_DRAWN = 3_660
+
+
+@dataclass(frozen=True)
+class Quality:
+    records: Sequence[StageRecord]
+    history: Mapping[str, list[dict]]  # each stage's past runs
+    sources: Sequence[tuple[Source, Summary]]
+    counts: tuple[pd.DataFrame, dict[str, str]] | None = None
+    volume: pd.DataFrame | None = None
+
+    def page(self) -> str:
+        failed = [
+            check for record in self.records for check in record.checks if not check["passed"]
+        ]
+        volume = self.volume
+        return render(
+            "quality.html",
+            records=self.records,
+            history=self.history,
+            stopped=any(check["stops"] for check in failed),
+            warned=bool(failed),
+            files=_files(self.sources),
+            flow=self.counts
+            and Table("flow", "What became of every record", flow_content(*self.counts)),
+            volume=volume is not None
+            and Figure.attempt("volume", "Volume by day", lambda: _volume(volume)),
+            gaps=volume is not None and _gaps(volume),
+        )
+
+
+def _volume(volume: pd.DataFrame) -> tuple[Chart, str]:
+    days = volume.tail(_DAYS_DRAWN).rename(columns={"utc_day": "day"})
+    line = dated(days[["day", "posts"]], "day").mark_line(strokeWidth=1.2, color=COLOURS[0])
+    gaps = dated(days.loc[days["is_gap"], ["day"]], "day").mark_rule(color=COLOURS[1], opacity=0.5)
+    chart = gaps.encode(date_axis()) + line.encode(date_axis(), alt.Y("posts:Q", title="Posts"))
+    return chart, "UTC days, with reposts and without duplicates. Orange days are gaps."
+
+
+def _gaps(volume: pd.DataFrame) -> Table:
+    spells = (volume["is_gap"] != volume["is_gap"].shift()).cumsum()
+    gaps = volume[volume["is_gap"]].assign(day=volume["utc_day"].dt.date).groupby(spells)
+    rows = gaps.agg(
+        From=("day", "min"), To=("day", "max"), Posts=("posts", "sum"), Usual=("usual_posts", "sum")
+    )
+    note = (
+        "Posts on these days are not evaluated. If collection failed, add the missing files; if "
+        "the "
+        "lull is real, set `detect_gaps = false`."
+    )
+    return Table("gaps", "Gaps", Content(rows.astype({"Usual": int}), note))
+
+
+def _files(sources: Sequence[tuple[Source, Summary]]) -> Table:
+    rows = [
+        {
+            "File": source.path,
+            "Format": ", ".join(summary.formats),
+            "Records": summary.records,
+            "Rejected": "; ".join(
+                f"{why.replace('_', ' ')}: {n:,}" for why, n in summary.rejected.items()
+            ),
+            "Other events": summary.skipped,
+            "Notices": " ".join(summary.notices),
+        }
+        for source, summary in sources
+    ]
+    note = (
+        "Rejected records are listed in the study's private/rejected/ folder, with their place "
+        "and reason."
+    )
+    return Table("files", "Files", Content(pd.DataFrame(rows), note))
+
+
+def remove_quality_page(path: Path) -> None:
+    """Remove what a stopped run left, but not a user's own file of that name."""
+    if path.is_file() and b'name="generator" content="gnorms"' in path.read_bytes():
+        path.unlink()

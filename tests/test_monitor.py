@@ -1,0 +1,66 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+
+import gnorms
+from benchmarks.monitor_calibration import alarms
+from gnorms.stats.sequential import standardised_path
+from tests.corpora import SETTINGS, copy_study, planted_posts, write_study
+from tests.processes import eventually
+
+
+@pytest.mark.parametrize("truth", [{}, {"growth": 10}, {"growth": 0.1}])
+def test_false_alarms_stay_rare(truth):
+    assert alarms(400, autocorrelation=0.8, **truth).mean() <= 0.075
+
+
+def test_a_look_never_depends_on_later_weeks():
+    values, weights = np.random.default_rng(0).random((2, 40))
+    np.testing.assert_allclose(
+        standardised_path(values, weights)[:4], standardised_path(values[:30], weights[:30])
+    )
+
+
+def test_a_fall_raises_one_event_that_an_automation_acts_on(server, tmp_path):
+    from prefect import get_client
+    from prefect.automations import Automation, DoNothing, EventTrigger
+
+    def events(name):
+        with get_client(sync_client=True) as client:
+            found = client._client.post(
+                "/events/filter", json={"filter": {"event": {"name": [name]}}}
+            )
+        return found.json()["events"]
+
+    trigger = EventTrigger(expect={"gnorms.monitor.alarm"}, within=timedelta(0))
+    Automation(name="tell the lab", trigger=trigger, actions=[DoNothing()]).create()
+    posts = planted_posts()
+    study = write_study(tmp_path / "watched", posts[posts["time"] < "2017-10-17"])
+    assert "Watching from 2017-10-17" in gnorms.monitor(study)["summary"]
+    model = study / ".gnorms" / "monitor" / "model" / "model.safetensors"
+    frozen = model.stat().st_mtime_ns
+
+    posts[posts["time"] >= "2017-10-17"].to_parquet(study / "data" / "later.parquet")
+    for _ in range(2):
+        found = gnorms.monitor(study)
+    assert (found["status"], model.stat().st_mtime_ns) == ("alarm", frozen)
+    assert "separation fell" in (study / "monitor" / "monitor.html").read_text()
+    assert sum(week["z"] is not None for week in found["weeks"]) == 27
+    eventually(lambda: events("prefect.automation.triggered"))
+    [alarm] = events("gnorms.monitor.alarm")
+    assert alarm["resource"]["prefect.resource.id"] == "gnorms.study.watched"
+
+
+def test_a_steady_stream_raises_none_and_leaves_the_study_whole(quick_study, tmp_path):
+    study = copy_study(quick_study, tmp_path)
+    write_study(
+        study,
+        planted_posts().query("time < '2017-10-17'"),
+        SETTINGS + "monitor = { start = 2017-03-01, weeks = 20 }",
+    )
+    found = gnorms.monitor(study)
+    assert (found["status"], found["start"]) == ("no alarm", "2017-07-19")  # its second period
+    write_study(study, planted_posts(), SETTINGS + "monitor = { start = 2016-06-01, weeks = 200 }")
+    assert "posts to train on" in gnorms.monitor(study)["summary"]
+    assert gnorms.run(study).estimates == gnorms.run(quick_study).estimates
