@@ -46,16 +46,18 @@ def main() -> None:
     print(f"The boundary for {LOOKS} looks is {boundary(LOOKS):.2f}.\n")
     print("| Truth | Years with an alarm |\n| --- | --- |")
     truths = {
-        f"No change, autocorrelation {rho}": {"autocorrelation": rho} for rho in (0, 0.5, 0.8)
-    } | {
-        "The same, with ten times the posts after the baseline": {
+        "No change, no autocorrelation": {"autocorrelation": 0},
+        "No change, 0.8 from day to day": {"autocorrelation": 0.8},
+        "No change, 0.5 from week to week": {"autocorrelation": 0.5, "step": 7},
+        "No change, 0.8 from week to week": {"autocorrelation": 0.8, "step": 7},
+        "The same, with ten times the posts later": {
             "autocorrelation": 0.8,
+            "step": 7,
             "growth": 10,
         },
-        "The same, with a tenth": {"autocorrelation": 0.8, "growth": 0.1},
-        "No change, autocorrelation 0.8 from week to week": {"autocorrelation": 0.8, "step": 7},
-        "A fall of 0.04, autocorrelation 0": {"autocorrelation": 0, "fall": 0.04},
-        "A fall of 0.04, autocorrelation 0.8": {"autocorrelation": 0.8, "fall": 0.04},
+        "The same, with a tenth": {"autocorrelation": 0.8, "step": 7, "growth": 0.1},
+        "A fall of 0.04, no autocorrelation": {"autocorrelation": 0, "fall": 0.04},
+        "A fall of 0.04, 0.8 from day to day": {"autocorrelation": 0.8, "fall": 0.04},
     }
     for name, truth in truths.items():
         print(

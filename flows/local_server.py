@@ -30,6 +30,8 @@ def starting_server(port: int, settings: Mapping[str, str]) -> Iterator[Callable
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={
+            # By default any web page that the user has open could start runs, and so run code.
+            "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": f"http://127.0.0.1:{port},http://localhost:{port}",
             "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
             **os.environ,
             **settings,

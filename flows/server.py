@@ -16,6 +16,8 @@ from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 from prefect.states import State
 
+from gnorms.collector import collector_paused
+
 from .local_server import starting_server
 
 _RECORDING_SECONDS = 10
@@ -50,11 +52,11 @@ def run_flow(name: str, study: str, **parameters: object) -> None:
 def _server(meanwhile: Sequence[str]) -> Iterator[bool]:
     """Yield whether it is temporary."""
     if _configured_server_answers():
+        _import_all(meanwhile)
         yield False
         return
     with starting_server(0, _TEMPORARY) as wait:
-        for module in meanwhile:
-            importlib.import_module(module)
+        _import_all(meanwhile)
         with settings.temporary_settings({settings.PREFECT_API_URL: wait()}):
             try:
                 yield True
@@ -63,6 +65,12 @@ def _server(meanwhile: Sequence[str]) -> Iterator[bool]:
                 with ThreadPoolExecutor(1) as pool:
                     pool.submit(APILogWorker.drain_all).result()
                     pool.submit(EventsWorker.drain_all).result()
+
+
+def _import_all(modules: Sequence[str]) -> None:
+    with collector_paused():
+        for module in modules:
+            importlib.import_module(module)
 
 
 def _configured_server_answers() -> bool:

@@ -10,7 +10,7 @@ from tests.corpora import SETTINGS, copy_study, planted_posts, write_study
 from tests.processes import eventually
 
 
-@pytest.mark.parametrize("truth", [{}, {"growth": 10}, {"growth": 0.1}])
+@pytest.mark.parametrize("truth", [{}, {"step": 7}, {"growth": 0.1}])
 def test_false_alarms_stay_rare(truth):
     assert alarms(400, autocorrelation=0.8, **truth).mean() <= 0.075
 

@@ -1,5 +1,7 @@
 """The `gnorms` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -37,6 +39,10 @@ for command in (
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack emoji
+    # The libraries' modules hold millions of objects, which the collector would search in vain,
+    # during the run and for two seconds at its end.
+    gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="gnorms")
     except Exception as error:

@@ -8,8 +8,8 @@ from scipy import signal
 from gnorms.results import SIGNIFICANCE
 
 BASELINE_WEEKS = 26
-_COSINES = 8
-_AUTOCORRELATION = 0.8  # from day to day: the most that the boundary allows for
+_AUTOCORRELATION = 0.8  # from week to week: the most that the boundary allows for
+_NOISE_SIZES = (0, 0.25, 0.5, 0.75, 1, 1.5)
 _SIMULATED_PATHS = 20_000
 
 
@@ -22,8 +22,7 @@ def standardised_path(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     values, before, after = np.where(seen, values, 0), seen[:BASELINE_WEEKS], seen[BASELINE_WEEKS:]
     baseline, new = values[..., :BASELINE_WEEKS][..., before], values[..., BASELINE_WEEKS:]
     level, count = baseline.mean(-1, keepdims=True), int(before.sum())
-    phase = np.pi * np.outer(np.arange(count) + 0.5, np.arange(1, _COSINES + 1)) / count
-    long_run = (((baseline - level) @ np.cos(phase)) ** 2).mean(-1, keepdims=True) * 2 / count
+    long_run = _long_run_variance(baseline - level)
     # A thin week is noisier than the baseline's. A fuller one may wander just as much.
     usual = 1 / np.mean(1 / weights[:BASELINE_WEEKS][before])
     noise = np.where(after, np.maximum(usual / np.where(after, weights[BASELINE_WEEKS:], 1), 1), 0)
@@ -32,6 +31,19 @@ def standardised_path(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return (new.cumsum(-1) / looks - level) / np.sqrt(
             long_run * (noise.cumsum() / looks**2 + 1 / count)
         )
+
+
+def _long_run_variance(residuals: np.ndarray) -> np.ndarray:
+    """That of an autoregression, with its coefficient taken on the high side.
+
+    So few weeks understate it, by Kendall's (1 + 4r) / n on average and often by a standard error.
+    """
+    count, squares = residuals.shape[-1], (residuals**2).sum(-1, keepdims=True)
+    lagged = (residuals[..., 1:] * residuals[..., :-1]).sum(-1, keepdims=True) / np.maximum(
+        squares, 1e-300
+    )
+    cautious = np.clip(lagged + (1 + 4 * lagged) / count + count**-0.5, 0, 0.95)
+    return squares / (count - 1) * (1 + cautious) / (1 - cautious)
 
 
 def wandering(
@@ -46,9 +58,8 @@ def wandering(
 @cache
 def boundary(looks: int) -> float:
     weeks, rng = BASELINE_WEEKS + looks, np.random.default_rng(0)
-    batches = (
-        wandering(rng, _SIMULATED_PATHS // 10, 7 * weeks, _AUTOCORRELATION) for _ in range(10)
-    )
-    weekly = np.vstack([days.reshape(len(days), weeks, 7).mean(2) for days in batches])
-    furthest = np.abs(standardised_path(weekly, np.ones(weeks))).max(1)
-    return float(np.quantile(furthest, 1 - SIGNIFICANCE))
+    truth = wandering(rng, _SIMULATED_PATHS, weeks, _AUTOCORRELATION)
+    noise = rng.normal(size=truth.shape)
+    # Sampling noise hides some of the autocorrelation, so the worst case has a little of it.
+    paths = (standardised_path(truth + size * noise, np.ones(weeks)) for size in _NOISE_SIZES)
+    return max(float(np.quantile(np.abs(path).max(1), 1 - SIGNIFICANCE)) for path in paths)

@@ -1,11 +1,11 @@
 """The warehouse's tokeniser, for a list of texts."""
 
-import gc
 from collections.abc import Iterable
 
 import pyarrow as pa
 
 from gnorms import sql
+from gnorms.collector import collector_paused
 from gnorms.errors import InputError
 
 _ROWS_PER_THREAD = 4096
@@ -16,14 +16,8 @@ def tokenize(texts: Iterable[str]) -> list[list[str]]:
     with sql.connect() as connection:
         connection.register("texts", text_table(texts))
         found = connection.sql(sql.macro("tokenise_texts", "texts")).to_arrow_table()
-    # Millions of new lists would set off the cycle collector again and again.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         return found["tokens"].to_pylist()
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def text_table(texts: Iterable[str]) -> pa.Table:
