@@ -7,8 +7,13 @@
 {%- endmacro %}
 
 
+{# Few values need it, and asking is ten times cheaper than trimming. #}
 {% macro trimmed(value) -%}
-    trim({{ value }}, ' ' || chr(9) || chr(10) || chr(13) || chr(160))
+    {%- set blanks = ["' '", 'chr(9)', 'chr(10)', 'chr(13)', 'chr(160)'] -%}
+    case when {% for blank in blanks %}prefix({{ value }}, {{ blank }}) or suffix({{ value }}, {{ blank }}){{ ' or ' if not loop.last }}{% endfor %}
+        then trim({{ value }}, {{ blanks | join(' || ') }})
+        else {{ value }}
+    end
 {%- endmacro %}
 
 
@@ -47,19 +52,22 @@
 {% macro plain_text(text) -%}
     {%- set plain = 'nfc_normalize(' ~ text ~ ')' -%}
     {%- set swaps = [('chr(160)', "' '"), ('chr(13) || chr(10)', 'chr(10)'), ("'&lt;'", "'<'"), ("'&gt;'", "'>'"), ("'&amp;'", "'&'")] -%}
-    {%- set swapped %}{{ 'replace(' * (swaps | length) }}{{ plain }}{% for old, new in swaps %}, {{ old }}, {{ new }}){% endfor %}{% endset -%}
-    {{ trimmed(swapped) }}
+    {{ 'replace(' * (swaps | length) }}{{ plain }}{% for old, new in swaps %}, {{ old }}, {{ new }}){% endfor %}
 {%- endmacro %}
 
 
 {% macro parse_records(role, traits, kept, day_first, zones, max_text) -%}
     create or replace temporary table parsed as
-    with fields as (
+    with texts as (
+        select *, {{ plain_text("left(coalesce(nullif(nullif(whole_text, ''), 'NA'), text, ''), " ~ 2 * max_text ~ ")") }} as plain
+        from records
+    ),
+    fields as (
         select number, place, damage,
             nullif(regexp_extract(lower(nfc_normalize(language)), '\p{L}+'), '') as language,
             {{ category('stratum') }} as stratum,
             lower({{ category('cohort') }}) as cohort,
-            {{ plain_text("left(coalesce(nullif(nullif(whole_text, ''), 'NA'), text, ''), " ~ 2 * max_text ~ ")") }} as text,
+            {{ trimmed('plain') }} as text,
             {{ written_time() }} as written,
             lower({{ trimmed("coalesce(repost, '')") }}) as flag,
             {{ identifier('author') }} as author,
@@ -71,7 +79,7 @@
             nullif(concat_ws(' ', {{ category('name') }}, {{ category('other_names') }}), '') as names,
             [{% for trait in traits %}lower({{ category(trait) }}), {% endfor %}]::varchar[] as traits
             {%- for column in kept %}, {{ column }}{% endfor %}
-        from records
+        from texts
     ),
     typed as (
         select *,

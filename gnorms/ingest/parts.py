@@ -37,6 +37,7 @@ SCHEMA = pa.schema(
         "gender": _TEXT, "names": _TEXT, "traits": pa.list_(_TEXT), "language": _TEXT,
     }
 )  # fmt: skip
+_REPETITIVE = ["part", "role", "author_key", "handle_key", "day", "stratum", "cohort", "language"]
 
 
 def ingest_source(study: Study, source: Source) -> Source:
@@ -126,7 +127,9 @@ def _write_part(study: Study, source: Source, file: Path, stat: list[int | str])
         replacing(folder.rejected(source.part)) as rejected_path,
         replacing(folder.part(source.part)) as part_path,
         rejected_path.open("w", encoding="utf-8") as rejected,
-        pq.ParquetWriter(part_path, SCHEMA, compression="zstd", compression_level=1) as part,
+        pq.ParquetWriter(
+            part_path, SCHEMA, compression="zstd", compression_level=1, use_dictionary=_REPETITIVE
+        ) as part,
     ):
         for staged in reading.batches():
             rows = staged.connection.sql(query, params=values).to_arrow_table().cast(SCHEMA)

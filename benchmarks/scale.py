@@ -1,0 +1,73 @@
+"""Time and memory by stage, on simulated corpora of growing size.
+
+    python -m benchmarks.scale FOLDER [norms:standard:1 norms:quick:100 bias:quick:10 ...]
+
+Each case is a study, an effort and millions of posts or replies. 3% of posts hold a pronoun.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from gnorms.simulate import posts, replies, scenarios
+from gnorms.simulate.studies import write_study
+
+CASES = [
+    "norms:standard:1",
+    "norms:standard:10",
+    "norms:quick:100",
+    "bias:quick:1",
+    "bias:quick:10",
+]
+DAYS, REPLIES_PER_POST, ADDRESSEES = 730, 8, 500
+
+
+def measure(case: str, folder: Path) -> str:
+    study, effort, millions = case.split(":")
+    size = float(millions) * 1e6
+    corpus = (
+        posts.Corpus(scenarios.SCENARIOS["effect"], round(size / DAYS), 0.03)
+        if study == "norms"
+        else replies.Conversations(
+            replies.SCENARIOS["bias"], ADDRESSEES, round(size / ADDRESSEES / REPLIES_PER_POST)
+        )
+    )
+    write_study(folder, corpus, effort)
+    started = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-m", "gnorms", "run", folder], check=True, stdout=subprocess.DEVNULL
+    )
+    seconds = time.perf_counter() - started
+    results = json.loads((folder / "out" / "results.json").read_text())
+    stages = [
+        json.loads(file.read_text())
+        for file in sorted(
+            folder.glob(".gnorms/stages/*/done.json"), key=lambda file: file.stat().st_mtime
+        )
+    ]
+    disk = sum(file.stat().st_size for file in (folder / ".gnorms").rglob("*"))
+    shutil.rmtree(folder)
+    costs = "; ".join(
+        f"{one['name']} {one['seconds']:.0f} s, {one['peak_memory_mb'] / 1024:.1f} GB"
+        for one in stages
+    )
+    return (
+        f"{case}: {results['verdict']} in {seconds:.0f} s, {disk / 2**30:.1f} GB on disk. {costs}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("cases", nargs="*", default=CASES)
+    options = parser.parse_args()
+    for case in options.cases:
+        print(measure(case, options.folder / case.replace(":", "-")), flush=True)
+
+
+if __name__ == "__main__":
+    main()
