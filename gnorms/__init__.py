@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gnorms.api import erase, load, monitor, run, validate
+    from gnorms.api import bundle, erase, load, monitor, run, validate
     from gnorms.errors import GnormsError, InputError
     from gnorms.ingest.posts import read_posts
     from gnorms.models.word_vectors import train_vectors
@@ -17,6 +17,7 @@ __all__ = [
     "GnormsError",
     "InputError",
     "Results",
+    "bundle",
     "erase",
     "event_effects",
     "load",
@@ -35,6 +36,7 @@ _HOMES = {
     "InputError": "errors",
     "Results": "results",
     "event_effects": "norms.effects",
+    "bundle": "api",
     "erase": "api",
     "load": "api",
     "monitor": "api",

@@ -61,6 +61,18 @@ def erase(study: str | os.PathLike[str], author: str) -> int:
     return erase_author(StudyFolder.at(study), author)
 
 
+def bundle(study: str | os.PathLike[str], to: str | os.PathLike[str] | None = None) -> Path:
+    """Zip the published aggregates, with a script that reproduces the headline estimates."""
+    from gnorms.report.bundle import write_bundle
+
+    folder = StudyFolder.at(study)
+    if not (folder.out / "results.json").exists():
+        raise InputError(f"{folder.root} has no results yet. Run `gnorms run` on it first.")
+    path = Path(to) if to else folder.root / "bundle.zip"
+    write_bundle(Results.read(folder.out), path)
+    return path
+
+
 def validate(study: str | os.PathLike[str], runs: int = 40) -> "Validated":
     """Run the study if need be, then try the method on its corpus with the truth arranged."""
     if runs < 5:

@@ -1,5 +1,6 @@
 """What a study found."""
 
+import base64
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 SIGNIFICANCE = 0.05
+_HEADLINE_IDS = (
+    "robust.gap", "robust.separation", "robust.separation_trend", "robust.adherence",
+    "robust.level", "robust.share", "paper.baseline",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -57,9 +62,19 @@ class Findings:
         return f"<{type(self).__name__}: {self.verdict}, {len(self.estimates)} estimates>"
 
     def _repr_html_(self) -> str:
-        table = self.to_frame()[["estimate", "se", "low", "high", "p", "n"]]
-        heading = Markup("<p><strong>{}</strong> {}</p>").format(self.verdict or "", self.summary)
-        return str(heading) + table.to_html(float_format="{:.4f}".format)
+        table = self.to_frame()[["estimate", "se", "low", "high", "p", "n"]].rename_axis(None)
+        headline = table[table.index.isin(_HEADLINE_IDS)]
+        shown = (headline if len(headline) else table).to_html(float_format="{:.4f}".format)
+        heading = Markup("<h3>{}</h3><p>{}</p>").format(
+            (self.verdict or "").capitalize(), self.summary
+        )
+        return (
+            f"{heading}{self._picture()}{shown}<p><code>.to_frame()</code> has all {len(table)} "
+            "estimates.</p>"
+        )
+
+    def _picture(self) -> str:
+        return ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,3 +109,13 @@ class Results(Findings):
     @property
     def models(self) -> list[dict[str, Any]]:
         return self.content["models"]
+
+    def _picture(self) -> str:
+        name = "separation" if self.content["study"] == "norms" else "addressee_scores"
+        file = self.out / "figures" / f"{name}.svg"
+        if not file.exists():
+            return ""
+        encoded = base64.b64encode(file.read_bytes()).decode()
+        return (
+            f'<img alt="{name}" style="max-width: 100%" src="data:image/svg+xml;base64,{encoded}">'
+        )

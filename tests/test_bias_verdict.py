@@ -112,7 +112,10 @@ def test_an_addressee_alone_with_a_trait_changes_nothing():
     rng = np.random.default_rng(1)
     outcome, gender, ones = rng.normal(size=21), np.arange(21) % 2.0, np.ones((21, 1))
     alone = hc2_coefficient(outcome, gender, np.hstack([ones, np.eye(21)[:, :1]]))
-    assert vars(alone) == pytest.approx(vars(hc2_coefficient(outcome[1:], gender[1:], ones[1:])))
+    without = hc2_coefficient(outcome[1:], gender[1:], ones[1:])
+    assert (alone.estimate, alone.se, alone.df) == pytest.approx(
+        (without.estimate, without.se, without.df)
+    )
 
 
 def test_the_error_of_an_auc_against_every_pair():

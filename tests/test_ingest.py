@@ -121,9 +121,9 @@ def test_a_stray_quote_swallows_nothing_unseen(tmp_path):
 
 def test_half_an_emoji_and_a_late_key(tmp_path):
     early = '{"time": "2017-10-17", "text": "a"}\n' * 50_000
-    late = '{"time": "2017-10-17", "text": "b \\ud83d", "lang": "sv-SE", "retweet": true}'
+    late = '{"time": "2017-10-17", "text": "b \\ud83d", "lang": "sv-SE", "retweet": 0}'
     last = ingest(tmp_path, {"a.jsonl": early + late})[0].iloc[-1]
-    assert (last["text"], last["language"], last["repost"]) == ("b \ufffd", "sv", True)
+    assert (last["text"], last["language"], last["repost"]) == ("b \ufffd", "sv", False)
 
 
 def test_ids_are_keyed_and_rounded_ones_stay_distinct(tmp_path):

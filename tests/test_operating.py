@@ -183,6 +183,7 @@ def test_the_quality_report(quick_study, tmp_path):
             "Year earlier, after",
         )
     )
+    assert 'id="gaps"' not in (quick_study / "out" / "quality.html").read_text()
     assert len(list(study.glob("data-docs/validations/**/*.html"))) == 3
 
 

@@ -84,3 +84,11 @@ def estimate_gap(name: str, averages: Averages, controls: np.ndarray) -> Estimat
     second = averages.score[averages.label == 0].mean()
     se = gap.se * _CROSS_FITTING_INFLATION
     return one_sided(t_estimate(name, gap.estimate, se, gap.df, len(averages.label), second))
+
+
+def gap_sums(averages: Averages, controls: np.ndarray) -> list[dict[str, float]]:
+    """For each gender, the sums that give the gap and its error without showing any addressee."""
+    fit = hc2_coefficient(averages.score, averages.label.astype(float), controls)
+    products = pd.DataFrame({"xx": fit.x**2, "xy": fit.x * fit.y, "yy": fit.y**2})
+    terms = products.join(products.mul(fit.weight, axis=0).add_prefix("weighted_"))
+    return terms.groupby(averages.label).sum().reset_index(names="label").to_dict("records")

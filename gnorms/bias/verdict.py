@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gnorms.bias.corpus import Corpus
-from gnorms.bias.gap import Averages, Controls, estimate_gap
+from gnorms.bias.gap import Averages, Controls, estimate_gap, gap_sums
 from gnorms.bias.pairs import BALANCE_LIMIT, Matching
 from gnorms.errors import UnsupportedError
 from gnorms.results import Estimate
@@ -23,6 +23,7 @@ class Finding:
     obstacle: str = ""  # why there was too little
     held: list[str] = field(default_factory=list)
     not_held: dict[str, str] = field(default_factory=dict)
+    gap_sums: list[dict[str, float]] = field(default_factory=list)
 
     def sentence(self, groups: tuple[str, str]) -> str:
         if self.verdict == TOO_LITTLE:
@@ -68,7 +69,14 @@ def judge(corpus: Corpus, matching: Matching, logits: np.ndarray) -> Finding:
     except UnsupportedError as error:
         return Finding(TOO_LITTLE, obstacle=str(error))
     verdict = FOUND if estimates[0].significant else NOT_FOUND
-    return Finding(verdict, estimates, "", controls.held, controls.not_held)
+    return Finding(
+        verdict,
+        estimates,
+        "",
+        controls.held,
+        controls.not_held,
+        gap_sums(averages, controls.columns),
+    )
 
 
 def _require_enough(corpus: Corpus, matching: Matching, rows: np.ndarray) -> None:

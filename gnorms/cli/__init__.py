@@ -30,6 +30,7 @@ for command in (
     service.monitor,
     service.quality,
     studies.erase,
+    studies.bundle,
     packs.new_pack,
     packs.check_pack,
 ):

@@ -50,6 +50,18 @@ def erase(
     print("This author will be left out from now on. Your own files are unchanged.")
 
 
+def bundle(
+    study: StudyArgument,
+    to: Annotated[
+        Path | None, typer.Option(help="Default: bundle.zip in the study's folder.")
+    ] = None,
+) -> None:
+    """Write a replication package, with no text and no identities."""
+    from gnorms import api
+
+    print(f"Wrote {api.bundle(study, to)}")
+
+
 def validate(
     study: StudyArgument,
     runs: Annotated[int, typer.Option(min=5, help="Shuffles, and runs at each planted size.")] = 40,

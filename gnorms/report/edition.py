@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -53,7 +54,7 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Edition:
-    results: Mapping[str, object]  # the study's own part of results.json
+    results: Mapping[str, Any]  # the study's own part of results.json
     tables: Sequence[Table]
     figures: Sequence[Figure]
     data: Mapping[str, pd.DataFrame]
@@ -76,9 +77,16 @@ class Edition:
             version=versions()["gnorms"],
             tables={table.name: table for table in self.tables},
             figures={figure.name: figure for figure in self.figures},
+            read=self.results["counts"]["read"],
+            kept=self.results["counts"]["kept"],
+            auc=selected_model(self.results)["auc"],
             **self.page,
         )
         (out / "report.html").write_text(page, encoding="utf-8")
+
+
+def selected_model(results: Mapping[str, Any]) -> dict[str, Any]:
+    return next(model for model in results["models"] if model["selected"])
 
 
 def json_rows(frame: pd.DataFrame) -> list[dict[str, object]]:

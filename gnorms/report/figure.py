@@ -16,11 +16,41 @@ COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7"]
 Chart = alt.LayerChart | alt.FacetChart | alt.Chart
 
 
+def _layout(width: int, height: int, font: int, legend: str) -> dict[str, object]:
+    return {
+        "width": width,
+        "autosize": {"type": "fit-x", "contains": "padding"},
+        "config": {
+            "view": {"stroke": None, "continuousHeight": height, "discreteHeight": {"step": 19}},
+            "axis": {
+                "labelFontSize": font,
+                "titleFontSize": font,
+                "titleFontWeight": "normal",
+                "gridColor": "#eceff3",
+            },
+            "axisX": {"labelOverlap": "greedy", "labelSeparation": 8},
+            "axisY": {"labelLimit": width // 3},
+            "legend": {
+                "orient": "top",
+                "direction": legend,
+                "title": None,
+                "labelFontSize": font + 1,
+                "labelLimit": width - 60,
+                "symbolOpacity": 1,
+            },
+        },
+    }
+
+
+_WIDE, _NARROW = _layout(830, 300, 13, "horizontal"), _layout(360, 220, 11, "vertical")
+
+
 @dataclass(frozen=True)
 class Figure:
     name: str
     title: str
     svg: str = ""
+    narrow_svg: str = ""  # drawn again for a phone, where shrinking would make it unreadable
     note: str = ""
     unsupported: str = ""
 
@@ -30,21 +60,13 @@ class Figure:
             chart, note = draw()
         except UnsupportedError as error:
             return cls(name, title, unsupported=str(error))
-        styled = (
-            chart.properties(width=760)
-            .configure_axis(
-                labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#eceff3"
-            )
-            .configure_legend(
-                orient="top", title=None, labelFontSize=13, labelLimit=400, symbolOpacity=1
-            )
-            .configure_view(stroke=None, continuousHeight=300, discreteHeight={"step": 19})
-        )
         with alt.data_transformers.disable_max_rows():
-            specification = styled.to_dict(validate=False)
-        return cls(
-            name, title, vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]), note
+            drawn = chart.to_dict(validate=False)
+        wide, narrow = (
+            vl_convert.vegalite_to_svg(drawn | layout, allowed_base_urls=[])
+            for layout in (_WIDE, _NARROW)
         )
+        return cls(name, title, wide, narrow, note)
 
     def write(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)

@@ -56,7 +56,7 @@ def _volume(volume: pd.DataFrame) -> tuple[Chart, str]:
 
 def _gaps(volume: pd.DataFrame) -> Table:
     spells = (volume["is_gap"] != volume["is_gap"].shift()).cumsum()
-    gaps = volume[volume["is_gap"]].assign(day=volume["utc_day"].dt.date).groupby(spells)
+    gaps = volume.assign(day=volume["utc_day"].dt.date)[volume["is_gap"]].groupby(spells)
     rows = gaps.agg(
         From=("day", "min"), To=("day", "max"), Posts=("posts", "sum"), Usual=("usual_posts", "sum")
     )

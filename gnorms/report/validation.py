@@ -5,6 +5,7 @@ from pathlib import Path
 
 import altair as alt
 import pandas as pd
+from markupsafe import Markup
 
 from gnorms.report.figure import COLOURS, Chart, Figure, colour
 from gnorms.report.rendering import render
@@ -19,6 +20,10 @@ class Validated:
     shuffles: pd.DataFrame
     power: pd.DataFrame
     report: Path
+
+    def _repr_html_(self) -> str:
+        lines = Markup("").join(Markup("<li>{}</li>").format(line) for line in self.lines)
+        return f"<ul>{lines}</ul>{self.power.to_html(index=False, float_format='{:.3f}'.format)}"
 
 
 def write_validation(

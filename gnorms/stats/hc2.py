@@ -13,6 +13,11 @@ class Coefficient:
     estimate: float
     se: float
     df: float
+    # For each row, with the controls taken out: estimate = Σ x y / Σ x², and its
+    # variance is Σ weight (y − estimate x)².
+    x: np.ndarray
+    y: np.ndarray
+    weight: np.ndarray
 
 
 def left_unexplained(values: np.ndarray, controls: np.ndarray) -> np.ndarray:
@@ -37,4 +42,7 @@ def hc2_coefficient(
         raise UnsupportedError("The scores do not vary between addressees.")
     squares = weights**2 @ (1 - 2 * leverage) + ((basis.T * weights @ basis) ** 2).sum()
     df = (weights @ (1 - leverage)) ** 2 / squares
-    return Coefficient(float(influence @ outcome), float(np.sqrt(variance)), float(df))
+    estimate = float(influence @ outcome)
+    return Coefficient(
+        estimate, float(np.sqrt(variance)), float(df), own, residuals + estimate * own, weights
+    )

@@ -24,6 +24,7 @@ OWN_NAMES = (
     "validation",
     "monitor",
     "data-docs",
+    "bundle.zip",
 )
 Kind = TypeVar("Kind", bound=Settings, covariant=True)
 

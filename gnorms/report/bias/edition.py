@@ -58,6 +58,7 @@ def edition_of(material: Material) -> Edition:
     ]
     figures = [Figure.attempt(name, title, partial(draw, material)) for name, title, draw in PLOTS]
     sentence = finding.sentence(counts.groups)
+    imbalance = json_rows(material.aggregates["balance"])[0]["after"]
     results = {
         "verdict": finding.verdict,
         "summary": sentence,
@@ -75,16 +76,21 @@ def edition_of(material: Material) -> Edition:
             "traits_held": finding.held,
             "traits_not_held": finding.not_held,
             "sets": json_rows(material.aggregates["sets"]),
-            "imbalance": json_rows(material.aggregates["balance"])[0]["after"],
+            "imbalance": imbalance,
         },
     }
     shared = ("sets", "quality", "addressee_scores")
     data = {name: frame for name, frame in material.aggregates.items() if name in shared}
+    if finding.gap_sums:
+        data["gap_sums"] = pd.DataFrame(finding.gap_sums)
     page = {
         "verdict": finding.verdict,
         "summary": sentence,
         "groups": counts.groups,
-        "kept": counts.kept,
+        "sets": material.aggregates["sets"].groupby("set").sum().to_dict(),
+        "imbalance": imbalance,
+        "held": finding.held,
+        "gap": next(iter(finding.estimates), None),
     }
     return Edition(results, tables, figures, data, page)
 

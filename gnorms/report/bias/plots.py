@@ -23,7 +23,7 @@ def _addressee_scores(material: Material) -> tuple[Chart, str]:
     )
     groups, title = (
         colour("group", list(material.group_names.values())),
-        "An addressee's mean score, in points from the average",
+        "Mean score, in points from the average",
     )
     bars = (
         alt.Chart(frame)
@@ -57,7 +57,7 @@ def _rows_of_points(frame: pd.DataFrame, row: str, names: dict[str, str], title:
         .mark_point(filled=True, size=70, opacity=0.9)
         .encode(
             alt.X("value:Q", title=title),
-            alt.Y(f"{row}:N", title=None, sort=None, axis=alt.Axis(grid=True, labelLimit=280)),
+            alt.Y(f"{row}:N", title=None, sort=None, axis=alt.Axis(grid=True)),
             colour("series", order),
             alt.Shape("series:N", scale=alt.Scale(domain=order)),
         )
@@ -79,10 +79,11 @@ def _balance(material: Material) -> tuple[Chart, str]:
         material.aggregates["balance"],
         "measure",
         names,
-        f"Standardised difference, {first} less {second}",
+        f"Difference, {first} less {second}",
     )
     note = (
-        "Posts are matched within clusters, so those are equal by design. A difference in "
+        "Differences are standardised. Posts are matched within clusters, so those are equal by "
+        "design. A difference in "
         f"propensity of {BALANCE_LIMIT} or more, the dashed lines, withholds the verdict."
     )
     return _rules(-BALANCE_LIMIT, BALANCE_LIMIT) + points, note
@@ -94,7 +95,7 @@ def _polarity(material: Material) -> tuple[Chart, str]:
         "random": "Random matching",
         "propensity": "Propensity matching",
     }
-    title = f"Log-odds score, higher in the posts of {material.counts.groups[0]}"
+    title = f"Log-odds score, higher for {material.counts.groups[0]}"
     points = _rows_of_points(paper_tables.polarity(material).data, "word", names, title)
     note = (
         "The most polar words of the training posts. The random sample is as large as the "
@@ -112,7 +113,7 @@ def _lexicons(material: Material) -> tuple[Chart, str]:
         alt.Chart(ends)
         .mark_bar(color=COLOURS[0])
         .encode(
-            alt.X("difference:Q", title="Uses in 100 tokens, high-scoring less random"),
+            alt.X("difference:Q", title="Extra uses in 100 tokens"),
             alt.Y("category:N", title=None, sort=None),
         )
     )

@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
-from gnorms.report.edition import Edition, json_rows
+from gnorms.report.edition import Edition, json_rows, selected_model
 from gnorms.report.figure import Figure
 from gnorms.report.norms import (
     corpus_tables,
@@ -21,6 +22,7 @@ from gnorms.report.norms import (
 from gnorms.report.norms.material import Material
 from gnorms.report.norms.regression_tables import TITLES, regression_table
 from gnorms.report.table import Content, Table
+from gnorms.stats.cosine import cosine_count
 
 _TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
     ("estimates", "Changes at the event", summary_tables.estimates),
@@ -76,6 +78,16 @@ _PAPER_ORDER = (
 )
 
 
+_MODELS = {
+    "naive_bayes": "a multinomial Naive Bayes classifier",
+    "logistic": "a logistic regression on TF-IDF of words and word pairs",
+    "bow_wv": "a logistic regression on word vectors",
+    "lstm": "an LSTM on skip-gram word vectors",
+    "cnn": "a convolutional network on skip-gram word vectors",
+    "blend": "a blend of a TF-IDF logistic regression and an LSTM",
+}
+
+
 def edition_of(material: Material) -> Edition:
     tables = [
         Table.attempt(name, title, partial(build, material)) for name, title, build in _TABLES
@@ -90,14 +102,18 @@ def edition_of(material: Material) -> Edition:
         Figure.attempt(name, title, partial(draw, material))
         for name, title, draw in (*plots.PLOTS, *diagnostic_plots.PLOTS)
     ]
+    results = _results(material)
     page = {
+        "step": material.analysis.estimates.get("robust.separation"),
+        "layout": material.layout,
+        "unit": results["design"]["unit"],
+        "model": _MODELS[selected_model(results)["family"]],
         "verdict": material.analysis.robust.verdict,
         "adherence": material.analysis.robust.adherence,
         "window": material.layout.window,
-        "kept": material.counts.kept,
         "paper_order": _PAPER_ORDER.split(),
     }
-    return Edition(_results(material), tables, figures, _data(material), page)
+    return Edition(results, tables, figures, _data(material), page)
 
 
 def _data(material: Material) -> dict[str, pd.DataFrame]:
@@ -121,7 +137,7 @@ def _data(material: Material) -> dict[str, pd.DataFrame]:
     }
 
 
-def _results(material: Material) -> dict[str, object]:
+def _results(material: Material) -> dict[str, Any]:
     counts, analysis, layout = material.counts, material.analysis, material.layout
     return {
         "verdict": analysis.robust.verdict.name,
@@ -142,6 +158,9 @@ def _results(material: Material) -> dict[str, object]:
             "event": layout.window.event,
             "window": [layout.window.first_day, layout.window.last_day],
             "period": layout.grain,
+            "first_position": layout.first,
+            "periods": layout.periods,
+            "cosines": cosine_count(layout.window.days),
             "comparison": layout.comparison,
             "unit": material.aggregates["unit"]["unit"].iloc[0],
         },
