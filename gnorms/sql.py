@@ -20,7 +20,10 @@ def connect(
         config["temp_directory"] = str(spill_to)
         config["memory_limit"] = memory_limit(memory)
     connection = duckdb.connect(database, config=config)
-    connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    connection.execute("set timezone = 'UTC'")
+    # In a notebook without widgets the bar is off, and even turning it off is an error.
+    if connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+        connection.execute("set enable_progress_bar = false")
     return connection
 
 
