@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gnorms import sql
 from gnorms.errors import InputError
-from gnorms.ingest import manifest, parts
+from gnorms.ingest import intake, manifest, parts
 from gnorms.ingest.erasure import finish_erasure
 from gnorms.ingest.manifest import Source
 from gnorms.keys import ingest_key, stage_keys
@@ -33,7 +33,7 @@ class Unread:
 @step
 def read_file(study: Study, source: Source) -> Source | Unread:
     try:
-        return parts.ingest_source(study, source)
+        return intake.ingest_source(study, source)
     except InputError as error:
         file = study.folder.root / source.path
         return Unread(
@@ -78,15 +78,15 @@ def _take_in(work: Work, new: list[Source]) -> list[Source]:
     unread = [one for one in outcomes if isinstance(one, Unread)]
     changed = {(one.role, one.path) for one in new}
     earlier = [one for one in run.sources if (one.role, one.path) not in changed]
-    run.sources = [
-        parts.ingest_source(study, one) for one in earlier
-    ] + read  # `max_rejected` may have fallen
+    for one in earlier:
+        intake.ingest_source(study, one)  # `max_rejected` may have been lowered
+    run.sources = earlier + read
     if run.sources:
         with sql.connect() as connection:
             load_parts(connection, run.folder, read or earlier[:1])
             work.check(connection.sql(sql.macro("profile_ingest")).df())
     if not unread:
-        parts.require_named_columns(study, run.sources)
+        intake.require_named_columns(study, run.sources)
     manifest.commit(run.folder, read)
     if unread:
         first = min(unread, key=lambda one: one.is_fresh)

@@ -4,9 +4,10 @@ from datetime import date, datetime
 import pandas as pd
 import pytest
 
-from gnorms import InputError
+from gnorms import InputError, sql
 from gnorms.ingest import manifest
-from gnorms.ingest.parts import ingest_source, sweep
+from gnorms.ingest.intake import ingest_source
+from gnorms.ingest.parts import sweep
 from gnorms.store.study import Study
 from tests.corpora import write_study
 
@@ -119,6 +120,16 @@ def test_a_stray_quote_swallows_nothing_unseen(tmp_path):
     assert list(pd.read_json(listed, lines=True)["place"]) == [2, 3, 4]
 
 
+def test_spellings_of_a_gender_are_one_group():
+    written = ["W", "F", "female", "Woman "]
+    with sql.connect() as connection:
+        connection.execute("create table given as select unnest(?) as written", [written])
+        plain = f"lower({sql.macro('category', 'written')})"
+        assert connection.sql(
+            f"select distinct {sql.macro('gender', plain)} from given"
+        ).fetchall() == [("woman",)]
+
+
 def test_half_an_emoji_and_a_late_key(tmp_path):
     early = '{"time": "2017-10-17", "text": "a"}\n' * 50_000
     late = '{"time": "2017-10-17", "text": "b \\ud83d", "lang": "sv-SE", "retweet": 0}'
@@ -147,5 +158,6 @@ def test_changed_gone_and_renamed_files(tmp_path):
     (tmp_path / "data" / "b.csv").unlink()
     assert texts({}) == ["b", "c"]
     assert len(list((tmp_path / ".gnorms" / "parts").glob("*.parquet"))) == 2
+    assert texts({"renamed.csv": row("d")}) == ["b", "d"]
     with pytest.raises(InputError, match=r"b\.csv has gone"):
         ingest(tmp_path, {}, 'event = 2017-10-17\ntimezone = "Asia/Tokyo"')

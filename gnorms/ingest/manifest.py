@@ -49,7 +49,14 @@ def stored_sources(folder: StudyFolder) -> list[Source]:
 
 def commit(folder: StudyFolder, sources: Sequence[Source]) -> None:
     """Each replaces its file's earlier entry. A file that is no longer named keeps its own."""
-    entries = {(source.role, source.path): source for source in [*stored_sources(folder), *sources]}
+    contents = {(source.role, source.sha256) for source in sources}
+
+    def was_renamed(old: Source) -> bool:
+        is_gone = not (remote.is_url(old.path) or (folder.root / old.path).exists())
+        return (old.role, old.sha256) in contents and is_gone
+
+    kept = [old for old in stored_sources(folder) if not was_renamed(old)]
+    entries = {(source.role, source.path): source for source in [*kept, *sources]}
     write_json(
         folder.store / "manifest.json", {"sources": [asdict(one) for one in entries.values()]}
     )
@@ -68,7 +75,12 @@ def has_part(folder: StudyFolder, source: Source) -> bool:
 
 
 def stat_of(file: Path) -> list[int | str]:
-    status = file.stat()
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        raise InputError(
+            f"{file} has gone, and its posts are not stored. Put it back, or leave it out."
+        ) from None
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 

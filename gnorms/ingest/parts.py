@@ -1,22 +1,15 @@
 """Writing one source file's posts to a Parquet part, and setting its bad records aside."""
 
 import json
-import mmap
-import os
-import shutil
-from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gnorms import sql
-from gnorms.errors import InputError
-from gnorms.files import file_hash, replacing, write_json
-from gnorms.ingest import manifest, remote
-from gnorms.ingest.containers import SYNTAXES
+from gnorms.files import replacing, write_json
+from gnorms.ingest import manifest
 from gnorms.ingest.erasure import erased_keys, without
 from gnorms.ingest.fields import wanted_from
 from gnorms.ingest.manifest import Source
@@ -40,84 +33,15 @@ SCHEMA = pa.schema(
 _REPETITIVE = ["part", "role", "author_key", "handle_key", "day", "stratum", "cohort", "language"]
 
 
-def ingest_source(study: Study, source: Source) -> Source:
-    """Write the source's part unless it exists, and refuse a file with too many bad records."""
-    folder = study.folder
-    if not manifest.has_part(folder, source):
-        source = _read(study, source)
-    manifest.summary(folder, source).require_few_rejected(
-        source.path if remote.is_url(source.path) else folder.root / source.path,
-        study.settings.input.max_rejected,
-        f"All are listed in {folder.rejected(source.part)}. Mend the file or `columns`, or raise "
-        "`max_rejected` under [input].",
-    )
-    return source
-
-
-def require_named_columns(study: Study, sources: list[Source]) -> None:
-    """A column that any one of several tables may hold must be in one of them."""
-    filled = {
-        field for source in sources for field in manifest.summary(study.folder, source).filled
-    }
-    for source in sources:
-        for name, field in wanted_from(study.settings, source.role).by_name.items():
-            if field.named and not field.required and name not in filled:
-                raise InputError(
-                    f"No file of {study.folder.root / 'study.toml'} has values in a column "
-                    f"`{field.named}`. {field.remedy}"
-                )
-
-
-def sweep(folder: StudyFolder) -> None:
-    """Delete superseded parts and unfinished files. No run may be using the study."""
-    live = {source.part for source in manifest.stored_sources(folder)}
-    for file in [*folder.parts.glob("*"), *folder.rejected("").parent.glob("*")]:
-        if file.stem not in live:
-            remove(file)
-
-
-def _read(study: Study, source: Source) -> Source:
-    file, parts = study.folder.root / source.path, study.folder.parts
-    if not remote.is_url(source.path):
-        source = source if source.part else source.with_content(file_hash(file))
-        with suppress(_StillGrowingError):
-            _write_part(study, source, file, source.stat)
-            return source
-        source = replace(source, stat=[])
-    parts.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=parts) as scratch:
-        fetch = remote.download if remote.is_url(source.path) else _whole_lines_so_far
-        copy = fetch(source.path if remote.is_url(source.path) else str(file), Path(scratch))
-        try:
-            source = source.with_content(file_hash(copy))
-            if not manifest.has_part(study.folder, source):
-                _write_part(study, source, copy, manifest.stat_of(copy))
-        except InputError as error:
-            raise InputError(str(error).replace(str(copy), source.path)) from error
-    return source
-
-
-class _StillGrowingError(Exception):
+class StillGrowingError(Exception):
     """The part would not hold what its name says."""
 
 
-def _whole_lines_so_far(path: str, folder: Path) -> Path:
-    copy = Path(shutil.copy(path, folder))
-    if SYNTAXES.get(copy.suffix.lower()) in ("delimited", "json") and copy.stat().st_size:
-        with (
-            copy.open("rb") as stream,
-            mmap.mmap(stream.fileno(), 0, prot=mmap.PROT_READ) as content,
-        ):
-            end = content.rfind(b"\n") + 1
-        os.truncate(copy, end)
-    return copy
-
-
-def _write_part(study: Study, source: Source, file: Path, stat: list[int | str]) -> None:
+def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) -> None:
     folder, settings, options = study.folder, study.settings, study.settings.input
     clock, erased = Clock(settings.timezone, options.day_first), erased_keys(folder)
     if manifest.stat_of(file) != stat:
-        raise _StillGrowingError
+        raise StillGrowingError
     reading = Reading(
         file, source.role, wanted_from(settings, source.role), options.encoding, clock
     )
@@ -144,8 +68,16 @@ def _write_part(study: Study, source: Source, file: Path, stat: list[int | str])
             for row in (listed.select(["place", "reason"]) if erased else listed).to_pylist():
                 print(json.dumps(place | row, ensure_ascii=False), file=rejected)
         if manifest.stat_of(file) != stat:
-            raise _StillGrowingError
+            raise StillGrowingError
     reading.summary.records -= erased_rows
     if not reading.summary.rejected:
         folder.rejected(source.part).unlink()
     write_json(manifest.summary_path(folder, source.part), asdict(reading.summary))
+
+
+def sweep(folder: StudyFolder) -> None:
+    """Delete superseded parts and unfinished files. No run may be using the study."""
+    live = {source.part for source in manifest.stored_sources(folder)}
+    for file in [*folder.parts.glob("*"), *folder.rejected("").parent.glob("*")]:
+        if file.stem not in live:
+            remove(file)

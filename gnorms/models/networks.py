@@ -100,24 +100,31 @@ class Lstm(Network):
         return self.head(last).squeeze(1)
 
     def score_longest_first(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
-        """Each distinct word passes through the input weights once, and padding is skipped."""
-        weights = self.lstm.state_dict()
+        """Each distinct word passes through the input weights once, and padding is skipped.
+
+        As tanh(x) is 2 sigmoid(2x) - 1, one pass of sigmoid serves all four gates. So the cell is
+        kept doubled, and the state halved.
+        """
+        weights, units = self.lstm.state_dict(), self.design.units
         words, ids = ids.unique(return_inverse=True)
+        doubling = self.vectors.new_tensor([1, 1, 2, 1]).repeat_interleave(units)
         bias = weights["bias_ih_l0"] + weights["bias_hh_l0"]
-        projected = functional.linear(self.vectors[words], weights["weight_ih_l0"], bias)
-        recurrent = weights["weight_hh_l0"].T.contiguous()
+        projected = functional.linear(self.vectors[words], weights["weight_ih_l0"], bias) * doubling
+        recurrent = (2 * doubling * weights["weight_hh_l0"].T).contiguous()
         finished = []
         for batch, length in zip(
             ids.split(self.batch_rows), lengths.split(self.batch_rows), strict=True
         ):
-            state, cell = projected.new_zeros(2, len(batch), self.design.units)
+            state, cell = projected.new_zeros(2, len(batch), units)
             running = (length > torch.arange(int(length[0]))[:, None]).sum(1)
             for position, rows in enumerate(running.tolist()):
                 gates = projected.index_select(0, batch[:rows, position])
-                keep_in, keep, new, out = gates.addmm_(state[:rows], recurrent).chunk(4, 1)
-                cell[:rows].mul_(keep.sigmoid_()).addcmul_(keep_in.sigmoid_(), new.tanh())
-                torch.mul(out.sigmoid_(), cell[:rows].tanh(), out=state[:rows])
-            finished.append(self.head(state).squeeze(1))
+                if position:
+                    gates.addmm_(state[:rows], recurrent)
+                keep_in, keep, new, out = gates.sigmoid_().chunk(4, 1)
+                cell[:rows].mul_(keep).addcmul_(keep_in, new.sub_(0.5), value=4)
+                torch.sigmoid(cell[:rows], out=state[:rows]).sub_(0.5).mul_(out)
+            finished.append(self.head(2 * state).squeeze(1))
         return torch.cat(finished)
 
 
