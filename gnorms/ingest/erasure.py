@@ -1,7 +1,9 @@
 """Removing one person from a study, for good."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -37,6 +39,10 @@ def _involves(rows: pa.Table, keys: list[int]) -> pa.ChunkedArray:
     return reduce(pc.or_, (pc.is_in(rows[name], pa.array(keys, pa.uint64())) for name in _KEYS))
 
 
+def _keys_in(part: Path) -> Iterator[pa.Table]:
+    return map(pa.table, pq.ParquetFile(part, pre_buffer=False).iter_batches(columns=_KEYS))
+
+
 def erase_author(folder: StudyFolder, author: str) -> int:
     """`author` is an id or a handle. Returns the number of records removed."""
     if not author.strip(" @"):
@@ -47,8 +53,7 @@ def erase_author(folder: StudyFolder, author: str) -> int:
             values = {"key": folder.key(), "author": author}
             [named] = connection.execute(sql.macro("keys_of_author"), values).fetchall()
         keys, records = set(named), 0
-        for part in folder.parts.glob("*.parquet"):
-            rows = pq.ParquetFile(part).read(_KEYS)
+        for rows in chain.from_iterable(map(_keys_in, folder.parts.glob("*.parquet"))):
             records += pc.sum(_involves(rows, list(named)), min_count=0).as_py()
             # Their other records may have only the id, or an earlier handle.
             own = rows.filter(pc.is_in(rows["handle_key"], pa.array(named, pa.uint64())))
@@ -90,8 +95,8 @@ def finish_erasure(folder: StudyFolder) -> int:
 
 
 def _rewrite(part: Path, keys: list[int]) -> int:
-    old = pq.ParquetFile(part)
-    left = len(without(old.read(_KEYS), keys))
+    old = pq.ParquetFile(part, pre_buffer=False)
+    left = sum(len(without(rows, keys)) for rows in _keys_in(part))
     if left < old.metadata.num_rows:
         with (
             replacing(part) as path,

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import get_args
 
 from gnorms.models.networks import PAPER_DESIGNS, Design, Imbalance
 from gnorms.settings.common import Effort
 
 BLEND_PARTS = ("logistic", "lstm")
 _NETWORKS = {"quick": [], "standard": ["lstm"], "full": ["bow_wv", "lstm", "cnn"]}
+_IMBALANCE_REMEDIES: tuple[Imbalance, ...] = ("balanced_batches", "weighted_loss")
 _DROPOUTS = (0.0, 0.25, 0.5)
 
 
@@ -58,7 +58,7 @@ def first_search_round() -> list[Recipe]:
     starts = [Design("lstm", 250, 0.5), Design("cnn", 100, 0.5), Design("bow_wv")]
     designs = [
         replace(start, imbalance=imbalance, retrain_vectors=retrain)
-        for start, imbalance, retrain in product(starts, get_args(Imbalance), (True, False))
+        for start, imbalance, retrain in product(starts, _IMBALANCE_REMEDIES, (True, False))
         if not (retrain and start.family == "bow_wv")
     ]
     return [Recipe("paper", design.family, design=design) for design in designs]
