@@ -16,6 +16,8 @@ from tests.corpora import SETTINGS, write_study
 def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path):
     files = sorted((real_data / "ira_tweets").glob("*.csv.gz"))[:2]
     posts = pd.concat(map(pd.read_csv, files), ignore_index=True).query("retweet == 0")
+    # Every post with a pronoun, but a third of the others, which only train the vectors.
+    posts = posts[posts["content"].str.contains(r"(?i)\bs?hes?\b") | (posts.index % 3 == 0)]
     she = np.random.default_rng(0).random(len(posts)) < 0.5
     dealt = [
         posts["content"].str.replace(r"(?i)\bs?he(s?)\b", rf"{who}\1", regex=True)

@@ -5,8 +5,11 @@ import subprocess
 import pandas as pd
 import pytest
 
-from gnorms.report.rendering import render
+from gnorms.ingest.manifest import Source
+from gnorms.ingest.summary import Summary
+from gnorms.report.quality import Quality
 from gnorms.report.table import Content, Table
+from gnorms.store.stages import StageRecord
 from tests.corpora import MARKUP
 
 AWKWARD = [
@@ -51,13 +54,17 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
 
 
 def test_text_stays_text_in_html():
-    class Record:
-        name, seconds = MARKUP, 0
-        checks = [{"passed": False, "description": MARKUP, "found": MARKUP}]
+    check = {
+        "passed": False,
+        "stops": True,
+        **dict.fromkeys(("description", "found", "remedy"), MARKUP),
+    }
+    source = (Source(MARKUP, "timeline", [], ""), Summary(notices=[MARKUP]))
+    quality = Quality([StageRecord(MARKUP, "", checks=[check])], {MARKUP: []}, [source])
 
     from gnorms.report.rendering import _environment
 
     table = _environment(False).get_template("parts.html").module.table(TABLE)
-    for page in (table, render("quality.html", records=[Record], failed=True)):
+    for page in (table, quality.page()):
         assert "<script" not in page
         assert "&lt;/script&gt;" in page
