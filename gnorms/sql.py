@@ -28,8 +28,10 @@ def connect(
 
 
 def memory_limit(memory: int | None) -> str:
-    """By default 250 MB for each core and at least 1 GB, but no more than half of the machine's."""
-    usual = min(max(10**9, 250_000_000 * (os.cpu_count() or 1)), psutil.virtual_memory().total // 2)
+    """By default 250 MB for each core and at least 3 GB, but no more than half of the machine's."""
+    usual = min(
+        max(3 * 10**9, 250_000_000 * (os.cpu_count() or 1)), psutil.virtual_memory().total // 2
+    )
     return f"{memory or usual}B"
 
 

@@ -12,16 +12,34 @@
     words as (
         select {{ keys }}, generate_subscripts(written, 1) as position, unnest(written) as token, unnest(neutral) as plain
         from split
+    ),
+
+    changes as (
+        select
+            {{ keys }},
+            list(position) as positions,
+            list(pronouns.replacement) as blanks,
+            list(coalesce(pronouns.replacement, masks.replacement)) as masks
+        from words
+        left join {{ pronouns }} as pronouns using (series, token)
+        left join {{ masks }} as masks on masks.token = words.plain
+        where coalesce(pronouns.replacement, masks.replacement) is not null
+        group by {{ keys }}
     )
 
-    select
-        {{ keys }},
-        string_agg(coalesce(pronouns.replacement, words.token), ' ' order by position) as blanked,
-        string_agg(coalesce(pronouns.replacement, masks.replacement, plain), ' ' order by position) as masked
-    from words
-    left join {{ pronouns }} as pronouns using (series, token)
-    left join {{ masks }} as masks on masks.token = words.plain
-    group by {{ keys }}
+    select {{ keys }}, {{ with_changes('written', 'blanks') }} as blanked, {{ with_changes('neutral', 'masks') }} as masked
+    from split
+    left join changes using ({{ keys }})
+{%- endmacro %}
+
+
+{# Only the changes are gathered, with their `positions`: DuckDB cannot spill a list that it is
+   building, and every token of a large corpus would not fit. An empty replacement removes a token. #}
+{% macro with_changes(tokens, replacements) -%}
+    array_to_string(list_filter(
+        list_transform({{ tokens }}, lambda token, place: coalesce({{ replacements }}[list_position(positions, place)], token)),
+        lambda token: token != ''
+    ), ' ')
 {%- endmacro %}
 
 

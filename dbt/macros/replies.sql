@@ -24,21 +24,29 @@
             position,
             case
                 -- "Mr. Jones" and "Miss Jones" must come out alike, so the stop goes with the name.
-                when titles.token is not null and words.token = '.' and previous != '.' then null
+                when titles.token is not null and words.token = '.' and previous != '.' then ''
                 when titles.token is not null and regexp_matches(words.token, '^\p{L}')
-                    and coalesce(listed.kind != 'function', true) then null
+                    and coalesce(listed.kind != 'function', true) then ''
                 when listed.kind in ('title', 'gendered') then listed.replacement
                 else coalesce(own.replacement, listed.replacement, words.token)
-            end as token
+            end as replacement,
+            words.token
         from words
         left join {{ substitutions }} as listed on listed.token = words.token
         left join (select token from {{ substitutions }} where kind = 'title') as titles on titles.token = words.lead
         left join {{ own_names }} as own on own.addressee = words.addressee and own.token = words.token
+    ),
+
+    changes as (
+        select number, list(position) as positions, list(replacement) as replacements
+        from replaced
+        where replacement != token
+        group by number
     )
 
-    select number, string_agg(token, ' ' order by position) as masked
-    from replaced
-    group by number
+    select number, {{ with_changes('written', 'replacements') }} as masked
+    from split
+    left join changes using (number)
 {%- endmacro %}
 
 

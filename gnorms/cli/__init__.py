@@ -51,6 +51,10 @@ def main() -> None:
             sys.exit(
                 "Error: The disk is full. Nothing is lost: make room, and run the command again."
             )
+        if "Out of Memory Error" in str(error):  # DuckDB's, perhaps by way of dbt
+            sys.exit(
+                'Error: A query ran out of memory. Allow more in study.toml, as memory = "8GB".'
+            )
         if not isinstance(error, GnormsError):
             raise
         print(f"Error: {error}", file=sys.stderr)
