@@ -17,7 +17,8 @@ _TOKENISER = (
     "dbt/models/staging",
 )
 _SAMPLING = (
-    "dbt/macros/draws.sql dbt/macros/masks.sql dbt/macros/privacy.sql gnorms/text gnorms/warehouse"
+    "dbt/macros/draws.sql dbt/macros/masks.sql dbt/macros/privacy.sql "
+    "dbt/models/marts/duplicate_posts.sql gnorms/text gnorms/warehouse"
 )
 _EVERYTHING = "gnorms flows expectations dbt"
 # By stage: the places of its code, and what else it reads.

@@ -71,6 +71,14 @@ def test_hashtags_at_the_start_and_a_late_quote(tmp_path):
     ]
 
 
+def test_a_post_with_pictures_and_no_text_is_empty(tmp_path):
+    rows = [
+        {"time": 1508193000, "text": "a"},
+        {"time": 1508193000, "media": [{"url": "x"}, {"url": "y"}]},
+    ]
+    assert column(tmp_path, "a.jsonl", lines(rows), "text") == ["a", ""]
+
+
 def test_half_an_emoji_in_an_array(tmp_path):
     assert column(tmp_path, "a.json", '[{"time": 1508193000, "text": "b \\ud83d"}]', "text") == [
         "b \ufffd"

@@ -18,6 +18,10 @@ import gnorms
         ("a &amp; b &amp;amp; &lt;3 she&#39;s", ["a", "&", "b", "&", "<3", "she's"]),
         ("🤷🏽‍♀️❤️🇸🇪👍🏿", ["🤷🏽‍♀️", "❤️", "🇸🇪", "👍🏿"]),
         ("@Åsa_1 a.b@c.se @x.bsky.social @y@mastodon.nu", ["<user>"] * 4),
+        (
+            "ask u/some_one, /u/Other or you/them",
+            ["ask", "<user>", ",", "<user>", "or", "you", "/", "them"],
+        ),
         ("see https://t.co/he#she #MeToo #1", ["see", "<url>", "<hashtag>", "#", "1"]),
         ("awww.she ex-wife _he_", ["awww", ".", "she", "ex", "-", "wife", "_", "he", "_"]),
         ("a\u00a0b\u200b\nc", ["a", "b", "c"]),

@@ -55,7 +55,11 @@ class _Mapper:
                 yield place, None, *map(as_text, map(post.get, self._fields))
             return
         found = self._by_name(given)
-        if self._fields[0] not in found and not wrapped and (inside := _unwrap(given)) is not None:
+        inside = [] if wrapped or self._fields[0] in found else _unwrap(given)
+        # A post that is only a picture may also hold a list of objects.
+        if any(
+            platform_of(record) or self._fields[0] in self._by_name(record) for record in inside
+        ):
             for record in inside:
                 yield from self.rows(place, record, wrapped=True)
         elif not found:
@@ -95,7 +99,7 @@ def _flatten(record: Object, prefix: str, flat: Object) -> Object:
     return flat
 
 
-def _unwrap(given: Object) -> list[Object] | None:
+def _unwrap(given: Object) -> list[Object]:
     """The records of a whole table in one object, as APIs and pandas write it."""
     if {"columns", "data"} <= given.keys():
         return [dict(zip(given["columns"], row, strict=False)) for row in given["data"]]
@@ -105,7 +109,7 @@ def _unwrap(given: Object) -> list[Object] | None:
     if len(given) > 1 and len(lists) == len(given) and len({*map(len, lists)}) == 1:
         return [dict(zip(given, row, strict=True)) for row in zip(*lists, strict=True)]
     if not given or not all(isinstance(value, dict) for value in given.values()):
-        return None
+        return []
     first = next(iter(given.values()))
     if first and all(key.isdigit() for key in first):
         return [{name: column.get(key) for name, column in given.items()} for key in first]

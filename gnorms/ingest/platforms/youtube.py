@@ -72,11 +72,10 @@ def _from_yt_dlp(video: Record) -> Iterator[Post]:
 
 
 def _is_yt_dlp(record: Record) -> bool:
-    marks = ("extractor", "webpage_url", "upload_date", "channel_id", "uploader_id")
     return (
         record.keys() >= {"id", "title"}
-        and any(map(record.__contains__, marks))
-        and "text" not in record
+        and not record.keys().isdisjoint(("extractor", "upload_date", "channel_id", "uploader_id"))
+        and record.keys().isdisjoint(("text", "body", "content", "message"))
     )
 
 
