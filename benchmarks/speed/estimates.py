@@ -62,7 +62,11 @@ def regressions(_: StudyFolder) -> Iterator[Row]:
         )
 
 
-def matching(_: StudyFolder, size: int = 400_000) -> Iterator[Row]:
+def matching(_: StudyFolder) -> Iterator[Row]:
+    return map(_matching, (40_000, 400_000))
+
+
+def _matching(size: int) -> Row:
     if not shutil.which("Rscript"):
         raise SystemExit("This step needs R and MatchIt, such as Debian's r-cran-matchit.")
     rng = np.random.default_rng(0)
@@ -75,7 +79,7 @@ def matching(_: StudyFolder, size: int = 400_000) -> Iterator[Row]:
         pd.DataFrame({"score": score, "treated": 1 * treated}).to_csv(file, index=False)
         (script := file.with_suffix(".R")).write_text(MATCHIT % caliper)
         peer, peer_pairs = map(float, subprocess.check_output(["Rscript", script, file]).split())
-    yield (
+    return (
         f"Matching, {size:,} posts",
         "MatchIt",
         ours,
