@@ -9,6 +9,7 @@ from functools import cache
 import pandas as pd
 import pyarrow as pa
 
+import gnorms
 from gnorms.simulate import replies
 from gnorms.simulate.posts import Corpus, simulate_posts
 from gnorms.simulate.scenarios import SCENARIOS, Truth
@@ -113,3 +114,9 @@ def published_text(folder):
                 yield path.name, pd.read_parquet(file).to_csv()
         elif path.is_file() and path.suffix != ".pdf":
             yield path.name, path.read_text("utf-8")
+
+
+def assert_same_findings(study, other):
+    pd.testing.assert_frame_equal(
+        gnorms.run(study).to_frame(), gnorms.run(other).to_frame(), rtol=1e-9
+    )

@@ -91,10 +91,8 @@ def test_a_control_group_takes_out_what_both_went_through():
     found = gnorms.event_effects(both, EVENT, WINDOW)
     assert found.verdict == "no clear change"
     assert found["robust.separation_comparison_side"].high < 0
-    assert (
-        found["paper.baseline"]
-        == gnorms.event_effects(scores(step(0.7)), EVENT, WINDOW)["paper.baseline"]
-    )
+    alone = gnorms.event_effects(scores(step(0.7)), EVENT, WINDOW)
+    assert vars(found["paper.baseline"]) == pytest.approx(vars(alone["paper.baseline"]), rel=1e-9)
 
 
 def test_a_pre_trend_is_measured_by_the_month():

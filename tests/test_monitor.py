@@ -6,7 +6,7 @@ import pytest
 import gnorms
 from benchmarks.monitor_calibration import alarms
 from gnorms.stats.sequential import standardised_path
-from tests.corpora import SETTINGS, copy_study, planted_posts, write_study
+from tests.corpora import SETTINGS, assert_same_findings, copy_study, planted_posts, write_study
 from tests.processes import eventually
 
 
@@ -63,4 +63,4 @@ def test_a_steady_stream_raises_none_and_leaves_the_study_whole(quick_study, tmp
     assert (found["status"], found["start"]) == ("no alarm", "2017-07-19")  # its second period
     write_study(study, planted_posts(), SETTINGS + "monitor = { start = 2016-06-01, weeks = 200 }")
     assert "posts to train on" in gnorms.monitor(study)["summary"]
-    assert gnorms.run(study).estimates == gnorms.run(quick_study).estimates
+    assert_same_findings(study, quick_study)

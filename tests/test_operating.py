@@ -18,6 +18,7 @@ from gnorms.store.study import Study, StudyFolder
 from tests.corpora import (
     RARE_PHRASE,
     RAW_ID,
+    assert_same_findings,
     command,
     copy_study,
     planted_posts,
@@ -29,12 +30,6 @@ from tests.corpora import (
 from tests.exports import lines, twitter_v1
 from tests.processes import eventually, free_port, is_listening, running
 from tests.test_ingest import ingest
-
-
-def assert_same_findings(study, other):
-    pd.testing.assert_frame_equal(
-        gnorms.run(study).to_frame(), gnorms.run(other).to_frame(), rtol=1e-9
-    )
 
 
 def test_thirty_shuffled_overlapping_pieces_equal_one(quick_study, tmp_path):

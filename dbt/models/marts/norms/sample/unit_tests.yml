@@ -162,9 +162,9 @@ unit_tests:
     given:
       - input: ref('norms_candidates')
         rows:
-          - {series: gender, place: 1, tokens: "we know she's mum", drop_reason: too_short}
-          - {series: placebo, place: 1, tokens: "we know she's mum", wording: 1}
-          - {series: placebo, place: 2, tokens: "we ran", wording: 2, drop_reason: not_drawn}
+          - {series: gender, part: a, place: 1, sentence: 0, tokens: "we know she's mum", drop_reason: too_short}
+          - {series: placebo, part: a, place: 1, sentence: 0, tokens: "we know she's mum", wording: 1}
+          - {series: placebo, part: a, place: 2, sentence: 0, tokens: "we ran", wording: 2, drop_reason: not_drawn}
       - input: source('study', 'raw_pronouns')
         rows:
           - {series: gender, token: "she's", replacement: "___ 's"}
