@@ -92,7 +92,8 @@ def test_a_control_group_takes_out_what_both_went_through():
     assert found.verdict == "no clear change"
     assert found["robust.separation_comparison_side"].high < 0
     alone = gnorms.event_effects(scores(step(0.7)), EVENT, WINDOW)
-    assert vars(found["paper.baseline"]) == pytest.approx(vars(alone["paper.baseline"]), rel=1e-9)
+    rows = (one.to_frame().loc["paper.baseline"] for one in (found, alone))
+    pd.testing.assert_series_equal(*rows, rtol=1e-9)
 
 
 def test_a_pre_trend_is_measured_by_the_month():
