@@ -7,7 +7,7 @@ from scipy import special
 
 from gnorms.results import SIGNIFICANCE, Estimate
 
-_POWER = 0.8
+POWER = 0.8
 FALSE_VERDICT_LIMIT = 0.075
 
 
@@ -32,14 +32,14 @@ def t_estimate(
         p=float(p_value(estimate, se, df)),
         n=int(n),
         df=float(df),
-        smallest_detectable=float(margin + special.stdtrit(df, _POWER) * se),
+        smallest_detectable=float(margin + special.stdtrit(df, POWER) * se),
         mean_before=float(mean_before),
     )
 
 
 def one_sided(estimate: Estimate) -> Estimate:
     """Tested for being above zero. The interval stays two-sided."""
-    quantiles = special.stdtrit(estimate.df, [1 - SIGNIFICANCE, _POWER])
+    quantiles = special.stdtrit(estimate.df, [1 - SIGNIFICANCE, POWER])
     return replace(
         estimate,
         p=float(special.stdtr(estimate.df, -estimate.estimate / estimate.se)),

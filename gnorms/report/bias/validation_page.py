@@ -6,13 +6,12 @@ from gnorms.bias.validation import PLANTED_WORDS, Validation
 from gnorms.bias.verdict import FOUND
 from gnorms.report.table import Content
 from gnorms.report.validation import Validated, power_chart, write_validation
-
-_POWER = 0.8
+from gnorms.stats.inference import POWER
 
 
 def report_validation(validation: Validation, folder: Path) -> Validated:
     shuffles, power = validation.shuffles, validation.power
-    found = power.loc[(power["power"] >= _POWER) & (power["planted"] > 0), "planted"]
+    found = power.loc[(power["power"] >= POWER) & (power["planted"] > 0), "planted"]
     lines = [
         f"Shuffled genders: {(shuffles['verdict'] == FOUND).sum()} of {len(shuffles)} runs gave a "
         "false "

@@ -9,13 +9,12 @@ from gnorms.report.figure import Chart
 from gnorms.report.norms.diagnostic_tables import describe_false_dates
 from gnorms.report.table import Content
 from gnorms.report.validation import Validated, power_chart, write_validation
-
-_POWER = 0.8
+from gnorms.stats.inference import POWER
 
 
 def report_validation(validation: Validation, folder: Path) -> Validated:
     shuffles, power = validation.shuffles, validation.power
-    found = power.loc[power["power"] >= _POWER, "planted"]
+    found = power.loc[power["power"] >= POWER, "planted"]
     lines = [
         f"Shuffled labels: {validation.false_verdicts} of {len(shuffles)} runs gave a false "
         "verdict, "
