@@ -4,23 +4,30 @@ A post is one small product: each word against the post's other words, weighted 
 word2vec's randomly shrunk window would reach them, and against negatives that a few posts share.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from threading import Semaphore
 
 import numpy as np
 import torch
 
-from gnorms.models.device import best_device, training_precision
+from gnorms.models.device import best_device, side_by_side, training_precision
 from gnorms.models.sequences import Sequences
 
 _RATE = 0.04
 _SUBSAMPLE = 1e-3
-_TOKENS_PER_STEP = 2048
+# A step is too small for cores to share, so two steps run at once. A GPU wants one large step.
+_LANES = {"cpu": 2, "cuda": 1}
+_TOKENS_PER_STEP = {"cpu": 2048, "cuda": 32_768}
+_FEWEST_STEPS = 4000  # or the cap on a word's load would leave a small corpus untrained
 _TOKENS_SHARING_NEGATIVES = 128
 _SHARED_NEGATIVES = 32
 _MAX_WORD_LOAD = 4.0
 _LONGEST_PIECE = 96  # a product grows with the square of its length
 _TOKENS_PER_CHUNK = 1_500_000
+
+Step = tuple[torch.Tensor, torch.Tensor, float]  # (groups, posts, length) ids, negatives, rate
 
 
 @dataclass(frozen=True)
@@ -40,30 +47,55 @@ def train_skipgram(
     on_progress: Callable[[float], None] = lambda fraction: None,
 ) -> np.ndarray:
     """(words, dim) vectors. `counts` holds each id's frequency in `corpus`."""
-    rng = np.random.default_rng(options.seed)
-    trainer = _Trainer(len(counts), options, rng)
+    rng, device, words = np.random.default_rng(options.seed), best_device(), len(counts)
+    # Word vectors are in the first half of the table, and context vectors in the second.
+    table = torch.zeros(2 * words, options.dim, device=device)
+    start = (2 * rng.random((words, options.dim), np.float32) - 1) / options.dim
+    table[:words] = torch.from_numpy(start)
     relative = np.maximum(counts, 1) / max(counts.sum(), 1) / _SUBSAMPLE
-    keep_chance = (np.sqrt(relative) + 1) / relative
-    noise = np.cumsum(counts**0.75)
+    keep_chance = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
+    noise = torch.from_numpy(np.cumsum(counts**0.75)).to(device)
     total, done = options.epochs * len(corpus.ids), 0
     rows = max(1, _TOKENS_PER_CHUNK * len(corpus) // max(len(corpus.ids), 1))
-    # A small corpus takes small steps, or the cap on a word's load would leave it untrained.
-    step_tokens = int(np.clip(total // 4000, _TOKENS_SHARING_NEGATIVES, _TOKENS_PER_STEP))
-    for _ in range(options.epochs):
-        for chunk in corpus.chunks(rows):
-            kept = chunk.keep_tokens(rng.random(len(chunk.ids)) < keep_chance[chunk.ids])
-            batches = _batches(kept, step_tokens, rng, trainer.device)
+    step_tokens = min(total // _FEWEST_STEPS, _TOKENS_PER_STEP[device.type])
+    step_tokens = max(step_tokens, _TOKENS_SHARING_NEGATIVES)
+    lanes = [_Lane(table, step_tokens, options) for _ in range(_LANES[device.type])]
+    with side_by_side(len(lanes)) as pool:
+        for chunk in (one for _ in range(options.epochs) for one in corpus.chunks(rows)):
+            keep = rng.random(len(chunk.ids), np.float32) < keep_chance.take(chunk.ids)
+            batches = _batches(chunk.keep_tokens(keep), step_tokens, rng, device)
             groups = [len(batch) for batch in batches]
-            draws = rng.random((sum(groups), _SHARED_NEGATIVES)) * noise[-1]
-            negatives = torch.from_numpy(np.searchsorted(noise, draws)).to(trainer.device)
-            for step, (batch, drawn) in enumerate(
-                zip(batches, negatives.split(groups), strict=False)
-            ):
-                progress = (done + len(chunk.ids) * step / len(batches)) / total
-                trainer.step(batch, drawn, _RATE * max(1 - progress, 1e-3))
+            draws = torch.from_numpy(rng.random((sum(groups), _SHARED_NEGATIVES))).to(device)
+            negatives = torch.searchsorted(noise, draws * noise[-1]).split(groups or 1)
+            progress = np.linspace(done, done + len(chunk.ids), len(batches), False) / max(total, 1)
+            rates = (_RATE * np.maximum(1 - progress, 1e-3)).tolist()
+            _take_turns(pool, lanes, list(zip(batches, negatives, rates, strict=False)))
             done += len(chunk.ids)
             on_progress(done / max(total, 1))
-    return trainer.table[: len(counts)].cpu().numpy().copy()
+    return table[:words].cpu().numpy().copy()
+
+
+def _take_turns(pool: Executor, lanes: Sequence["_Lane"], steps: Sequence[Step]) -> None:
+    """One lane computes while another reads and writes the table. As their turns have a fixed
+    order, the vectors do not depend on timing, unlike word2vec's."""
+    turns = [Semaphore(number == 0) for number in range(len(lanes))]
+
+    def work(number: int) -> None:
+        lane, own, following = lanes[number], turns[number], turns[(number + 1) % len(lanes)]
+        try:
+            for position in range(number, len(steps) + len(lanes), len(lanes)):
+                own.acquire()
+                if position >= len(lanes):
+                    lane.write()
+                if position >= len(steps):
+                    return
+                lane.read(*steps[position][:2])
+                following.release()
+                lane.compute(*steps[position])
+        finally:
+            following.release(len(steps) + 1)  # so that a failure leaves no lane waiting
+
+    list(pool.map(work, range(len(lanes))))
 
 
 def _batches(
@@ -88,27 +120,33 @@ def _batches(
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
-class _Trainer:
-    """Word vectors in the first half of one table, and context vectors in the second."""
+class _Lane:
+    """One step at a time, in buffers of its own: fresh ones would cost as much as the products."""
 
-    def __init__(self, words: int, options: SkipGram, rng: np.random.Generator) -> None:
-        self.device = best_device()
-        self.precision = training_precision(self.device)
-        self.words, self.negative = words, options.negative
-        self.table = torch.zeros(2 * words, options.dim, device=self.device)
-        start = (2 * rng.random((words, options.dim), np.float32) - 1) / options.dim
-        self.table[:words] = torch.from_numpy(start)
-        self.load = torch.zeros(2 * words, device=self.device)
-        position = torch.arange(_LONGEST_PIECE, device=self.device)
+    def __init__(self, table: torch.Tensor, step_tokens: int, options: SkipGram) -> None:
+        self.table, self.negative = table, options.negative
+        low = training_precision(table.device)
+        self.exact = table.new_empty(3 * step_tokens, options.dim)
+        self.gathered, self.change = self.exact.to(low, copy=True), self.exact.to(low)
+        self.load = table.new_zeros(len(table))
+        position = torch.arange(_LONGEST_PIECE, device=table.device)
         distance = (position[:, None] - position).abs()
         self.reach = (1 - (distance - 1) / options.window).clamp(min=0) * (distance > 0)
 
-    def step(self, batch: torch.Tensor, negatives: torch.Tensor, rate: float) -> None:
+    def read(self, batch: torch.Tensor, negatives: torch.Tensor) -> None:
+        self.rows = torch.cat([batch.flatten(), batch.flatten(), negatives.flatten()])
+        self.rows[batch.numel() :] += len(self.table) // 2
+        torch.index_select(self.table, 0, self.rows, out=self.exact[: len(self.rows)])
+
+    def write(self) -> None:
+        self.table.index_add_(0, self.rows, self.exact[: len(self.rows)])
+
+    def compute(self, batch: torch.Tensor, negatives: torch.Tensor, rate: float) -> None:
+        """Replace the vectors that were read with the changes to them."""
         groups, _, length = batch.shape
-        dim, tokens, low = self.table.shape[1], batch.numel(), self.precision
-        rows = torch.cat([batch.flatten(), batch.flatten(), negatives.flatten()])
-        rows[tokens:] += self.words
+        rows, tokens, low = self.rows, batch.numel(), self.gathered.dtype
         sizes = [tokens, tokens, negatives.numel()]
+        exact, change = self.exact[: len(rows)], self.change[: len(rows)]
 
         def by_post(values: torch.Tensor) -> torch.Tensor:
             return values.view(-1, length, values.shape[-1])
@@ -116,8 +154,7 @@ class _Trainer:
         def by_group(values: torch.Tensor) -> torch.Tensor:
             return values.view(groups, -1, values.shape[-1])
 
-        gathered = self.table.index_select(0, rows).to(low)
-        word, context, noise = gathered.split(sizes)
+        word, context, noise = self.gathered[: len(rows)].copy_(exact).split(sizes)
         weight = self.reach[:length, :length] * rate
         pull = (by_post(word) @ by_post(context).mT).float().neg_().sigmoid_().mul_(weight)
         push = (by_group(word) @ by_group(noise).mT).float().sigmoid_()
@@ -133,10 +170,9 @@ class _Trainer:
         self.load.index_fill_(0, rows, 0)
 
         pull, push = pull.to(low), push.neg_().to(low)
-        change = gathered.new_empty(len(rows), dim)
         to_word, to_context, to_noise = change.split(sizes)
         torch.bmm(pull, by_post(context), out=by_post(to_word))
         by_group(to_word).baddbmm_(push, by_group(noise))
         torch.bmm(pull.mT, by_post(word), out=by_post(to_context))
         torch.bmm(push.mT, by_group(word), out=by_group(to_noise))
-        self.table.index_add_(0, rows, change.float().mul_(damping[:, None]))
+        exact.copy_(change).mul_(damping[:, None])
