@@ -21,7 +21,7 @@ from gnorms.models.device import describe
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS
 from gnorms.models.sequences import Sequences
-from gnorms.models.training import Labelled, Schedule, Trainer, seeded, train_network
+from gnorms.models.training import Labelled, Schedule, Trainer, train_network
 
 WORDS, TOPICS, TEXTS = 2_000, 20, 20_000
 SCORE_TOLERANCE, QUALITY_TOLERANCE = 1e-3, 0.02
@@ -74,16 +74,16 @@ def measure(device: torch.device) -> dict[str, tuple[float, float, float]]:
             ),
         )
     schedule = Schedule(32, 1e-3, max_epochs=1, checks_per_epoch=1)
-    with seeded(0, device) as rng:
-        trainer = Trainer(
-            BiLstm.for_texts(train.texts, WORDS, 1).to(device), train, validation, schedule, rng
-        )
-        trained = record("bilstm", lambda: (trainer.run(), trainer.best())[1])
-        addressees, cycles = (
-            np.arange(len(train.labels)) % 100,
-            Cycles(replace(schedule, learning_rate=1e-4), 1),
-        )
-        record("demotion", lambda: demote(trained, train, addressees, validation, cycles, rng))
+    rng = np.random.default_rng(0)
+    trainer = Trainer(
+        BiLstm.for_texts(train.texts, WORDS, 1, 0).to(device), train, validation, schedule, rng
+    )
+    trained = record("bilstm", lambda: (trainer.run(), trainer.best())[1])
+    addressees, cycles = (
+        np.arange(len(train.labels)) % 100,
+        Cycles(replace(schedule, learning_rate=1e-4), 1),
+    )
+    record("demotion", lambda: demote(trained, train, addressees, validation, cycles, rng))
     return figures
 
 

@@ -1,6 +1,8 @@
 """Running one task on many items: here, or on the study's Dask cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from prefect import Task
@@ -20,18 +22,50 @@ def spread(
     items: Sequence[Item],
     advance: Callable[[float], None] = lambda fraction: None,
     trains: Callable[[Item], bool] = lambda item: False,
+    in_turn: bool = False,
 ) -> list[Result]:
     """Call `task(study, item)` for each. A task must be safe to repeat, as its worker may die.
 
-    Without a cluster they take turns on this thread: torch already uses every core, and from a
-    second thread it trains 1.7 times slower and Ctrl-C cannot reach it.
+    `in_turn` is for tasks that use this machine's cores themselves.
     """
+    if study.settings.cluster and items:
+        running = _on_cluster(study, task, items, trains)
+    else:
+        running = _here(study, task, items, lambda item: trains(item) and not in_turn)
     results: list[Result] = []
-    if not (study.settings.cluster and items):
-        for item in items:
-            results.append(task(study, item))
+    with running as outcomes:
+        for result in outcomes:
+            results.append(result)
             advance(len(results) / len(items))
-        return results
+    return results
+
+
+@contextmanager
+def _here(
+    study: Study, task: Task, items: Sequence[Item], trains: Callable[[Item], bool]
+) -> Iterator[Iterable]:
+    """Networks train side by side. The rest take turns meanwhile, which bounds their memory."""
+    networks = {place: item for place, item in enumerate(items) if trains(item)}
+    if not networks:
+        yield (task(study, item) for item in items)
+        return
+    from gnorms.models.threads import jobs_at_once, side_by_side
+
+    with side_by_side(jobs_at_once()) as pool:
+        started = {
+            place: pool.submit(copy_context().run, task, study, item)
+            for place, item in networks.items()
+        }
+        others = {
+            place: task(study, item) for place, item in enumerate(items) if place not in started
+        }
+        yield (started[n].result() if n in started else others[n] for n in range(len(items)))
+
+
+@contextmanager
+def _on_cluster(
+    study: Study, task: Task, items: Sequence[Item], trains: Callable[[Item], bool]
+) -> Iterator[Iterable]:
     with _connected(study.settings.cluster) as runner:
         try:
             workers = runner.client.scheduler_info(-1)["workers"].values()
@@ -43,10 +77,7 @@ def spread(
             raise InputError(f"The cluster at {study.settings.cluster} has no workers. Start one.")
         labelled = any(_GPU in worker["resources"] for worker in workers)
         futures = [_submit(runner, task, study, item, labelled and trains(item)) for item in items]
-        for future in futures:
-            results.append(future.result())
-            advance(len(results) / len(items))
-    return results
+        yield (future.result() for future in futures)
 
 
 def _connected(address: str) -> Any:

@@ -32,7 +32,7 @@ def random_texts(count, words, longest, seed=0):
 
 def test_the_encoder_equals_a_packed_bidirectional_lstm_in_any_batch():
     texts = random_texts(40, 50, 30)
-    network = BiLstm.for_texts(texts, 50, 1).eval()
+    network = BiLstm.for_texts(texts, 50, 1, 0).eval()
     stock = torch.nn.LSTM(128, 128, bidirectional=True)
     backward = {f"{name}_reverse": v for name, v in network.backward.state_dict().items()}
     stock.load_state_dict(network.onward.state_dict() | backward)
@@ -50,7 +50,7 @@ def test_the_encoder_equals_a_packed_bidirectional_lstm_in_any_batch():
 
 def test_the_network_has_the_papers_size():
     ids = np.repeat(np.arange(40_000, dtype=np.int32), 2)
-    network = BiLstm.for_texts(Sequences.from_lengths(ids, np.array([len(ids)])), 40_000, 1)
+    network = BiLstm.for_texts(Sequences.from_lengths(ids, np.array([len(ids)])), 40_000, 1, 0)
     assert round(sum(p.numel() for p in network.parameters()) / 1e6, 1) == 4.2
 
 

@@ -19,7 +19,7 @@ from gnorms.models.demotion import demote, divergence_from_uniform
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS, build_network
 from gnorms.models.sequences import Sequences
-from gnorms.models.training import SCHEDULE, Labelled, Trainer, descend, seeded
+from gnorms.models.training import SCHEDULE, Labelled, Trainer, descend
 from gnorms.norms.examples import Examples
 from gnorms.norms.shelf import Shelf
 from gnorms.simulate.replies import SCENARIOS, Conversations
@@ -75,9 +75,9 @@ def lstm_training(folder: StudyFolder, steps: int = 600) -> Iterator[Row]:
                 data.take(np.flatnonzero(rows))
                 for rows in (examples.fold != fold, examples.fold == fold)
             )
-            with seeded(fold, CPU) as rng:
-                network = build_network(design, vectors, 0)
-                seconds, _ = timed(lambda: fit(network, train, test, rng))  # noqa: B023
+            rng = np.random.default_rng(fold)
+            network = build_network(design, vectors, 0, fold)
+            seconds, _ = timed(lambda: fit(network, train, test, rng))  # noqa: B023
             runs.append((seconds, auc(test.labels, network.logits(test.texts))))
         figures.append(np.mean(runs, 0))
     (seconds, reached), (peer, peer_reached) = figures
@@ -184,19 +184,19 @@ def demotion(_: StudyFolder) -> Iterator[Row]:
             )
         return encoder
 
-    with seeded(0, CPU) as rng:
-        trainer = Trainer(
-            BiLstm.for_texts(train.texts, len(corpus.is_content), 1),
-            train,
-            validation,
-            CLASSIFIER,
-            rng,
-        )
-        trainer.run()
-        ours, demoted = timed(
-            lambda: demote(trainer.best(), train, addressees, validation, cycles, rng)
-        )
-        peer, stock = timed(lambda: plainly(trainer.best()))
+    rng = np.random.default_rng(0)
+    trainer = Trainer(
+        BiLstm.for_texts(train.texts, len(corpus.is_content), 1, 0),
+        train,
+        validation,
+        CLASSIFIER,
+        rng,
+    )
+    trainer.run()
+    ours, demoted = timed(
+        lambda: demote(trainer.best(), train, addressees, validation, cycles, rng)
+    )
+    peer, stock = timed(lambda: plainly(trainer.best()))
     with torch.no_grad():
         peer_reached = auc(test.labels, stock.head(stock(*tensors(test)[:2])).squeeze(1).numpy())
     quality = f"AUC {auc(test.labels, demoted.logits(test.texts)):.3f} against {peer_reached:.3f}"

@@ -33,7 +33,7 @@ def vectors(work: Work[NormsSettings]) -> None:
     else:
         for profile in profiles:
             _write_corpus(folder, profile)
-        spread(work.run.study, learn, profiles, work.advance, trains=lambda profile: True)
+        spread(work.run.study, learn, profiles, work.advance, lambda profile: True, in_turn=True)
         for profile in profiles:
             shutil.rmtree(_corpus_folder(folder, profile))
     work.check(

@@ -12,7 +12,7 @@ from gnorms.models.device import best_device
 from gnorms.models.linear import LinearModel, Split, fit_logistic
 from gnorms.models.metrics import has_both_classes
 from gnorms.models.sequences import Sequences
-from gnorms.models.training import Labelled, Schedule, Trainer, seeded
+from gnorms.models.training import Labelled, Schedule, Trainer
 
 Model = LinearModel | BiLstm
 _TOKENS_SCORED_AT_ONCE = 4_000_000
@@ -72,11 +72,10 @@ def fit_on_split(
         sample = data.take(np.r_[train, validation])
         local = Split(*np.split(np.arange(len(sample.labels)), [len(train)]))
         return fit_logistic(sample.texts, sample.labels, [local])[0]
-    examples, device = data.take(train), best_device()
-    with seeded(budget.seed, device) as rng:
-        network = BiLstm.for_texts(examples.texts, vocabulary_size, 2 if is_propensity else 1)
-        schedule = PROPENSITY if is_propensity else CLASSIFIER
-        trainer = Trainer(network.to(device), examples, data.take(validation), schedule, rng)
-        trainer.run()
+    examples, rng = data.take(train), np.random.default_rng(budget.seed)
+    layers, schedule = (2, PROPENSITY) if is_propensity else (1, CLASSIFIER)
+    network = BiLstm.for_texts(examples.texts, vocabulary_size, layers, budget.seed)
+    trainer = Trainer(network.to(best_device()), examples, data.take(validation), schedule, rng)
+    trainer.run()
     trainer.best()
     return network

@@ -12,7 +12,7 @@ from gnorms.models.bilstm import BiLstm
 from gnorms.models.demotion import demote
 from gnorms.models.linear import Split
 from gnorms.models.sequences import Sequences
-from gnorms.models.training import Labelled, seeded
+from gnorms.models.training import Labelled
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,5 @@ def fit_variant(
     if not isinstance(start, BiLstm):
         return []
     train, addressees = data.take(split.train), corpus.reply_addressee[split.train]
-    with seeded(budget.seed, start.vectors.device) as rng:
-        return [
-            demote(start, train, addressees, data.take(split.validation), fitting.DEMOTION, rng)
-        ]
+    rng = np.random.default_rng(budget.seed)
+    return [demote(start, train, addressees, data.take(split.validation), fitting.DEMOTION, rng)]

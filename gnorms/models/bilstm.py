@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from gnorms.models.networks import Design, Network
+from gnorms.models.randomness import seeded
 from gnorms.models.sequences import Sequences
 
 WORDS = 30_000
@@ -33,19 +34,20 @@ class BiLstm(Network):
         self.head = nn.Sequential(*hidden, nn.Linear(size, 1))
 
     @classmethod
-    def for_texts(cls, texts: Sequences, vocabulary_size: int, tanh_layers: int) -> Self:
+    def for_texts(cls, texts: Sequences, vocabulary_size: int, tanh_layers: int, seed: int) -> Self:
         """It knows their commonest words. One that is used once trains the rare word's vector."""
         uses = np.bincount(texts.ids, minlength=vocabulary_size)
         uses[:2] = 0
         commonest = np.argsort(-uses, kind="stable")[: min(WORDS - 2, int((uses > 1).sum()))]
         rows = np.ones(vocabulary_size, np.int64)
         rows[0], rows[commonest] = 0, 2 + np.arange(len(commonest))
-        return cls(torch.from_numpy(rows), tanh_layers)
+        with seeded(seed):
+            return cls(torch.from_numpy(rows), tanh_layers)
 
     @classmethod
     def from_state(cls, state: Mapping[str, torch.Tensor]) -> Self:
         layers = sum(name.startswith("head.") and name.endswith(".bias") for name in state)
-        with torch.random.fork_rng([]):
+        with seeded(0):
             network = cls(state["rows"], layers - 1)
         network.load_state_dict(state)
         return network.eval()

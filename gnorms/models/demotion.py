@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from gnorms.models.bilstm import UNITS, BiLstm
 from gnorms.models.confounds import Confounds
+from gnorms.models.randomness import Dropout, seeded
 from gnorms.models.sequences import Sequences
 from gnorms.models.training import Labelled, Schedule, Trainer, descend, draws
 
@@ -42,10 +43,11 @@ def demote(
     network, device = copy.deepcopy(trained), trained.vectors.device
     words = Sequences(network.rows.cpu().numpy()[train.texts.ids], train.texts.offsets)
     confounds = Confounds.fit(words, addressees, len(network.vectors), device)
-    adversaries = nn.ModuleList(
-        nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(2 * UNITS, len(confounds)))
-        for _ in range(_ADVERSARIES)
-    ).to(device)
+    with seeded(int(rng.integers(2**62))):
+        adversaries = nn.ModuleList(
+            nn.Sequential(Dropout(_DROPOUT), nn.Linear(2 * UNITS, len(confounds)))
+            for _ in range(_ADVERSARIES)
+        ).to(device)
     optimiser = torch.optim.Adam(adversaries.parameters(), cycles.adversary_rate, fused=True)
 
     def guesses(encoded: torch.Tensor) -> torch.Tensor:

@@ -1,9 +1,5 @@
 """Where torch runs, and in what precision it trains."""
 
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-
 import torch
 
 
@@ -24,16 +20,3 @@ def training_precision(device: torch.device) -> torch.dtype:
     else:
         native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.bfloat16 if native else torch.float32
-
-
-@contextmanager
-def side_by_side(workers: int) -> Iterator[Executor]:
-    """Threads that each keep torch to one core."""
-    cores = torch.get_num_threads()
-    torch.set_num_threads(1)  # a new thread starts with the number that was last set
-    pool = ThreadPoolExecutor(workers)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)

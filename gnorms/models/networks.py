@@ -9,6 +9,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from gnorms.models.randomness import Dropout, seeded
 from gnorms.models.sequences import Sequences
 
 _SCORING_ROWS = 50_000
@@ -92,7 +93,7 @@ class Lstm(Network):
     def __init__(self, design: Design, vectors: torch.Tensor, width: int) -> None:
         super().__init__(design, vectors, width)
         self.lstm = nn.LSTM(vectors.shape[1], design.units)
-        self.head = nn.Sequential(nn.ReLU(), nn.Dropout(design.dropout), nn.Linear(design.units, 1))
+        self.head = nn.Sequential(nn.ReLU(), Dropout(design.dropout), nn.Linear(design.units, 1))
 
     def forward(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
         states, _ = self.lstm(self.embed(ids.T))
@@ -144,7 +145,7 @@ class Cnn(Network):
         )
         features = self.rest(torch.zeros(1, 2 * filters, self.width - 3)).shape[1]
         self.head = nn.Sequential(
-            nn.Dropout(design.dropout), nn.Linear(features, 100), nn.ReLU(), nn.Linear(100, 1)
+            Dropout(design.dropout), nn.Linear(features, 100), nn.ReLU(), nn.Linear(100, 1)
         )
 
     def forward(self, ids: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
@@ -154,6 +155,7 @@ class Cnn(Network):
         return self.head(self.rest(phrases)).squeeze(1)
 
 
-def build_network(design: Design, vectors: torch.Tensor, width: int) -> Network:
+def build_network(design: Design, vectors: torch.Tensor, width: int, seed: int = 0) -> Network:
     kind = {"bow_wv": BagOfVectors, "lstm": Lstm, "cnn": Cnn}[design.family]
-    return kind(design, vectors, width).to(vectors.device)
+    with seeded(seed):
+        return kind(design, vectors, width).to(vectors.device)

@@ -12,8 +12,9 @@ from threading import Semaphore
 import numpy as np
 import torch
 
-from gnorms.models.device import best_device, side_by_side, training_precision
+from gnorms.models.device import best_device, training_precision
 from gnorms.models.sequences import Sequences
+from gnorms.models.threads import side_by_side
 
 _RATE = 0.04
 _SUBSAMPLE = 1e-3

@@ -1,9 +1,7 @@
 """The training loop that every network shares."""
 
 import copy
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,10 +13,10 @@ from gnorms.models.device import training_precision
 from gnorms.models.metrics import auc
 from gnorms.models.networks import Design, Network, build_network
 from gnorms.models.sequences import Sequences
+from gnorms.models.threads import stop_if_abandoned
 
 _BATCHES_SORTED_TOGETHER = 20
 _MAX_VALIDATION_ROWS = 20_000
-_SEEDING = threading.RLock()  # the threads of a worker share torch's generator
 
 
 @dataclass(frozen=True)
@@ -54,22 +52,15 @@ def train_network(
     seed: int,
 ) -> Network:
     """Train on the device that `vectors` is on, and return the state that validated best."""
-    with seeded(seed, vectors.device) as rng:
-        trainer = Trainer(build_network(design, vectors, width), train, validation, SCHEDULE, rng)
-        trainer.run()
+    network = build_network(design, vectors, width, seed)
+    trainer = Trainer(network, train, validation, SCHEDULE, np.random.default_rng(seed))
+    trainer.run()
     return trainer.best()
-
-
-@contextmanager
-def seeded(seed: int, device: torch.device) -> Iterator[np.random.Generator]:
-    """Seed torch without disturbing the caller's own random numbers."""
-    with _SEEDING, torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.manual_seed(seed)
-        yield np.random.default_rng(seed)
 
 
 def descend(optimisers: Sequence[torch.optim.Optimizer], losses: Iterable[torch.Tensor]) -> None:
     for loss in losses:
+        stop_if_abandoned()
         loss.backward()
         for optimiser in optimisers:
             optimiser.step()
