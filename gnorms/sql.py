@@ -3,13 +3,18 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 import jinja2
 import psutil
 
 from gnorms.resources import project_folder
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_ROWS_PER_THREAD = 8_192
 
 
 def connect(
@@ -25,6 +30,11 @@ def connect(
     if connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
         connection.execute("set enable_progress_bar = false")
     return connection
+
+
+def for_threads(table: "pa.Table") -> "pa.Table":
+    """In small batches, as DuckDB gives each to one thread."""
+    return table.from_batches(table.to_batches(_ROWS_PER_THREAD), table.schema)
 
 
 def memory_limit(memory: int | None) -> str:

@@ -57,7 +57,6 @@
 
 
 {% macro parse_records(role, traits, kept, day_first, zones, max_text) -%}
-    create or replace temporary table parsed as
     with texts as (
         select *, {{ plain_text("left(coalesce(nullif(nullif(whole_text, ''), 'NA'), text, ''), " ~ 2 * max_text ~ ")") }} as plain
         from records
@@ -126,6 +125,7 @@
     {%- set setting = 'posted_at' if role == 'timeline' else 'concat_ws(chr(31), addressee, reply_to, id)' %}
     {#- A spreadsheet may have turned the last digits of a long id into zeros. #}
     {%- set own = "case when id is null or (length(id) > 15 and suffix(id, '000')) then text else id end" %}
+    {%- set handle = plain_handle("coalesce(handle, author)") %}
     select
         $part::varchar as part,
         '{{ role }}' as role,
@@ -133,7 +133,7 @@
         -- An id alone will not do: many exports number their rows from 1 in every file.
         {{ keyed_hash("concat_ws(chr(31), '" ~ role ~ "', coalesce(author, ''), " ~ setting ~ ", " ~ own ~ ")") }} as post_key,
         {{ keyed_hash('author') }} as author_key,
-        {{ keyed_hash(plain_handle("coalesce(handle, author)")) }} as handle_key,
+        case when {{ handle }} = author then author_key else {{ keyed_hash(handle) }} end as handle_key,
         md5_number_lower(concat_ws(chr(31), posted_at, text)) as content_hash,
         -- Orders the same text, posted in the same second by two authors.
         md5_number_lower(concat_ws(chr(31), {{ setting }}, text, author)) as tie_break,

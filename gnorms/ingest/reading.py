@@ -36,16 +36,16 @@ class Reading:
         for staged in stage_records(
             self.file, self.wanted, self.encoding, self.clock, self.summary
         ):
-            staged.connection.execute(
-                sql.macro(
-                    "parse_records",
-                    self.role,
-                    *extras.values(),
-                    staged.day_first,
-                    zones,
-                    MAX_TEXT_CHARACTERS,
-                )
+            query = sql.macro(
+                "parse_records",
+                self.role,
+                *extras.values(),
+                staged.day_first,
+                zones,
+                MAX_TEXT_CHARACTERS,
             )
+            parsed = staged.connection.sql(query).to_arrow_table()
+            staged.connection.register("parsed", sql.for_threads(parsed))
             self._count(staged)
             yield staged
 

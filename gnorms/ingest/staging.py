@@ -27,7 +27,6 @@ _READERS = {
     "parquet": "parquet",
     "workbook": "workbook",
 }
-_ROWS_PER_THREAD = 8_192
 # Each is also the name of other zones, so it means the study's zone, if that zone uses it.
 AMBIGUOUS_ZONES = ("AST", "CST", "IST")
 
@@ -88,7 +87,7 @@ def _register(
     connection: duckdb.DuckDBPyConnection, table: pa.Table, wanted: Wanted, first: int = 0
 ) -> None:
     numbered = table.append_column("number", pa.array(np.arange(first, first + len(table))))
-    connection.register("batch", pa.Table.from_batches(numbered.to_batches(_ROWS_PER_THREAD)))
+    connection.register("batch", sql.for_threads(numbered))
     fields = dict.fromkeys(["damage", *STORED, *wanted.fields])
     connection.execute(sql.macro("create_records", fields, table.column_names))
 

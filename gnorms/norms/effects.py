@@ -126,4 +126,4 @@ def _checked_scores(scores: pd.DataFrame, by_author: bool) -> pa.Table:
             "score": score,
         }
     )
-    return pa.Table.from_batches(table.to_batches(100_000))
+    return sql.for_threads(table)

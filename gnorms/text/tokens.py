@@ -8,8 +8,6 @@ from gnorms import sql
 from gnorms.collector import collector_paused
 from gnorms.errors import InputError
 
-_ROWS_PER_THREAD = 4096
-
 
 def tokenize(texts: Iterable[str]) -> list[list[str]]:
     """Split each text into lower-case tokens, as a study does."""
@@ -25,5 +23,4 @@ def text_table(texts: Iterable[str]) -> pa.Table:
     if isinstance(texts, str):
         raise InputError("Expected a list of texts, not one string. Put it in a list: [text].")
     column = pa.array(texts, pa.large_string(), from_pandas=True).fill_null("")
-    table = pa.table({"text": column})
-    return pa.Table.from_batches(table.to_batches(_ROWS_PER_THREAD), table.schema)
+    return sql.for_threads(pa.table({"text": column}))
