@@ -4,7 +4,6 @@ gnorms:
     study:
       type: duckdb
       path: "{{ env_var('GNORMS_WAREHOUSE') }}"
-      keep_open: false
       threads: 1
       config_options:
         autoinstall_known_extensions: false

@@ -1,9 +1,6 @@
 {# How many people stand behind a group of rows. Posts count only where the corpus names no authors. #}
 {% macro authors(corpus) -%}
-    case when (select count(author_key) > 0 from {{ corpus }})
-        then count(distinct author_key)
-        else count(distinct content_hash)
-    end
+    count(distinct case when (select count(author_key) > 0 from {{ corpus }}) then author_key else content_hash end)
 {%- endmacro %}
 
 

@@ -13,14 +13,14 @@ from gnorms.stats.matching import match
 CALIPER = 0.2  # standard deviations of the logit
 _MOST_CLUSTERS = 20
 _POSTS_PER_STRATUM = 10  # of the rarer gender, in one cluster of one fold
-_POSTS_CLUSTERED_AT_ONCE = 100_000
+_TOKENS_CLUSTERED_AT_ONCE = 2_000_000
 
 
 def content_clusters(corpus: Corpus, seed: int) -> np.ndarray:
     rarer = int(np.bincount(corpus.post_label, minlength=2).min())
     count = int(np.clip(rarer // (FOLDS * _POSTS_PER_STRATUM), 1, _MOST_CLUSTERS))
     topics = fit_topics(corpus.posts, corpus.is_content, count, seed)
-    return np.concatenate([*map(topics.assign, corpus.posts.chunks(_POSTS_CLUSTERED_AT_ONCE))])
+    return np.concatenate([*map(topics.assign, corpus.posts.chunks(_TOKENS_CLUSTERED_AT_ONCE))])
 
 
 def match_robust(corpus: Corpus, cluster: np.ndarray, budget: Budget) -> Matching:

@@ -4,7 +4,6 @@ import copy
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import torch
@@ -18,6 +17,7 @@ from gnorms.models.sequences import Sequences
 from gnorms.models.training import Labelled, Schedule, Trainer, descend, draws
 
 _ADVERSARIES, _DROPOUT = 2, 0.2
+_BATCHES_AT_ONCE = 32
 _CACHED_REPLIES = 500_000  # a kilobyte each
 
 
@@ -59,9 +59,17 @@ def demote(
         encoded = network.encodings(train.texts.take(cached))
         steps = cycles.adversary_epochs * math.ceil(len(cached) / cycles.adversary_batch)
         steps = max(steps, cycles.encoder.min_epoch_steps)
-        for rows in islice(draws(np.arange(len(cached)), cycles.adversary_batch, rng), steps):
-            targets = confounds.of(words.take(cached[rows])).repeat(_ADVERSARIES, 1)
-            yield functional.cross_entropy(guesses(encoded[torch.from_numpy(rows)]), targets)
+        # Several batches at once, so that a GPU does not wait for the host at each.
+        size = cycles.adversary_batch
+        groups = draws(np.arange(len(cached)), _BATCHES_AT_ONCE * size, rng)
+        for done in range(0, steps, _BATCHES_AT_ONCE):
+            rows = next(groups)[: (steps - done) * size]
+            inputs, targets = (
+                encoded[torch.from_numpy(rows)],
+                confounds.of(words.take(cached[rows])),
+            )
+            for batch, target in zip(inputs.split(size), targets.split(size), strict=True):
+                yield functional.cross_entropy(guesses(batch), target.repeat(_ADVERSARIES, 1))
 
     def forward(ids: torch.Tensor, lengths: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         encoded = network.encode(ids, lengths)

@@ -85,7 +85,8 @@ def _fit_one_logistic(
     if not len(common):
         return best
     idf = inverse_frequency(posts_with_term[common], len(split.train))
-    features = tf_idf(train[:, common], idf)
+    train = train[:, common]
+    features = tf_idf(train, idf)
     held_back = tf_idf(counts[split.validation][:, common], idf)
     for inverse_penalty in inverse_penalties:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

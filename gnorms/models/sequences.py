@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+_ROWS_AT_ONCE = 10_000  # the positions of their tokens take six times the room of the ids
+
 
 @dataclass(frozen=True)
 class Sequences:
@@ -49,9 +51,14 @@ class Sequences:
     def take(self, rows: np.ndarray) -> "Sequences":
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
-        shift = starts - (np.cumsum(lengths) - lengths)
-        positions = np.arange(lengths.sum()) + np.repeat(shift, lengths)
-        return Sequences.from_lengths(self.ids[positions], lengths)
+        taken = Sequences.from_lengths(np.empty(lengths.sum(), self.ids.dtype), lengths)
+        shift = starts - taken.offsets[:-1]
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = slice(first, first + _ROWS_AT_ONCE)
+            begin, shifts = taken.offsets[first], np.repeat(shift[some], lengths[some])
+            end = begin + len(shifts)
+            taken.ids[begin:end] = self.ids[np.arange(begin, end) + shifts]
+        return taken
 
     def keep_tokens(self, keep: np.ndarray) -> "Sequences":
         kept_before = np.concatenate([[0], np.cumsum(keep)])
@@ -64,7 +71,9 @@ class Sequences:
         position = np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], self.lengths)
         return self.keep_tokens(position < longest)
 
-    def chunks(self, rows: int) -> Iterator["Sequences"]:
+    def chunks(self, tokens: int) -> Iterator["Sequences"]:
+        """Each with about that many tokens."""
+        rows = max(1, tokens * len(self) // max(len(self.ids), 1))
         for start in range(0, len(self), rows):
             offsets = self.offsets[start : start + rows + 1]
             yield Sequences(np.asarray(self.ids[offsets[0] : offsets[-1]]), offsets - offsets[0])

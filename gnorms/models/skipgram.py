@@ -57,12 +57,13 @@ def train_skipgram(
     keep_chance = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
     noise = torch.from_numpy(np.cumsum(counts**0.75)).to(device)
     total, done = options.epochs * len(corpus.ids), 0
-    rows = max(1, _TOKENS_PER_CHUNK * len(corpus) // max(len(corpus.ids), 1))
     step_tokens = min(total // _FEWEST_STEPS, _TOKENS_PER_STEP[device.type])
     step_tokens = max(step_tokens, _TOKENS_SHARING_NEGATIVES)
     lanes = [_Lane(table, step_tokens, options) for _ in range(_LANES[device.type])]
     with side_by_side(len(lanes)) as pool:
-        for chunk in (one for _ in range(options.epochs) for one in corpus.chunks(rows)):
+        for chunk in (
+            one for _ in range(options.epochs) for one in corpus.chunks(_TOKENS_PER_CHUNK)
+        ):
             keep = rng.random(len(chunk.ids), np.float32) < keep_chance.take(chunk.ids)
             batches = _batches(chunk.keep_tokens(keep), step_tokens, rng, device)
             groups = [len(batch) for batch in batches]

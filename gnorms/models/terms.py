@@ -7,18 +7,23 @@ from sklearn.preprocessing import normalize
 
 from gnorms.models.sequences import Sequences
 
+_TOKENS_AT_ONCE = 250_000  # finding their terms takes twenty times their room
+
 
 def count_all(texts: Sequences, pairs: bool) -> tuple[np.ndarray, sparse.csr_array]:
     """Every term that occurs, and the (texts, terms) counts."""
-    found = _terms(texts, pairs)
-    columns, terms = pd.factorize(found.ids)
-    return terms, _count_matrix(Sequences(columns, found.offsets), len(terms))
+    found = [pd.unique(_terms(chunk, pairs).ids) for chunk in texts.chunks(_TOKENS_AT_ONCE)]
+    terms = pd.unique(np.concatenate([np.zeros(0, np.int64), *found]))
+    return terms, count_known(texts, terms, pairs)
 
 
 def count_known(texts: Sequences, terms: np.ndarray, pairs: bool) -> sparse.csr_array:
-    found = _terms(texts, pairs)
-    columns = Sequences(pd.Index(terms).get_indexer(found.ids), found.offsets)
-    return _count_matrix(columns.keep_tokens(columns.ids >= 0), len(terms))
+    index, blocks = pd.Index(terms), [sparse.csr_array((0, len(terms)), dtype=np.float32)]
+    for chunk in texts.chunks(_TOKENS_AT_ONCE):
+        found = _terms(chunk, pairs)
+        columns = Sequences(index.get_indexer(found.ids), found.offsets)
+        blocks.append(_count_matrix(columns.keep_tokens(columns.ids >= 0), len(terms)))
+    return sparse.vstack(blocks, "csr")
 
 
 def inverse_frequency(texts_with_term: np.ndarray, texts: int) -> np.ndarray:
@@ -39,7 +44,7 @@ def _terms(texts: Sequences, pairs: bool) -> Sequences:
     both = np.column_stack([words, (words + 1) << 32 | following]).ravel()
     inside = np.ones(len(both), bool)
     inside[2 * texts.offsets[1:][texts.lengths > 0] - 1] = False  # no pair spans two texts
-    return Sequences(both, 2 * texts.offsets).keep_tokens(inside)
+    return Sequences.from_lengths(both[inside], np.maximum(2 * texts.lengths - 1, 0))
 
 
 def _count_matrix(columns: Sequences, width: int) -> sparse.csr_array:

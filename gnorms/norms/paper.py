@@ -44,7 +44,7 @@ def fit_column(column: Column, panel: pd.DataFrame, window: Window) -> FittedCol
     """`panel` is the warehouse's `norms_panel`, or the same from a caller's scores."""
     outcome = column.spec.outcome
     cells = _with_variables(_select(panel, column.rows, window), column.rows, window)
-    before = cells[cells["before"]]
+    before = cells.filter({"label", "n", "follow_norms", outcome})[cells["before"]]
     if before.empty or not cells["after"].any():
         raise UnsupportedError("No scored post falls on one side of the event.")
     if outcome not in cells:
@@ -79,8 +79,9 @@ def _select(panel: pd.DataFrame, rows: Rows, window: Window) -> pd.DataFrame:
     if not rows.stayers:
         return cells
     cells = cells[cells["user"].notna()]
-    offsets = cells[cells["event_year"]].groupby("user")["day_offset"].agg(["min", "max"])
-    stayers = offsets.index[(offsets["min"] < 0) & (offsets["max"] >= 0)]
+    users, after = cells["user"], cells["day_offset"] >= 0
+    sides = (users[cells["event_year"] & side].unique() for side in (after, ~after))
+    stayers = np.intersect1d(*sides, assume_unique=True)
     if len(stayers) < 2:
         raise UnsupportedError("Fewer than two known authors post on both sides of the event.")
     return cells[cells["user"].isin(stayers) | ~cells["event_year"]]

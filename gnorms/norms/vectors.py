@@ -71,7 +71,7 @@ def learn_vectors(
     on_progress: Callable[[float], None] = lambda fraction: None,
 ) -> WordVectors:
     counts = np.zeros(len(vocabulary.words), np.int64)
-    for chunk in corpus.chunks(100_000):
+    for chunk in corpus.chunks(2_000_000):
         counts += np.bincount(chunk.ids, minlength=len(counts))
     if not len(corpus.ids):
         table = np.zeros((len(counts), options.dim), np.float32)
@@ -91,7 +91,7 @@ def _train_with_gensim(corpus: Sequences, counts: np.ndarray, options: SkipGram)
 
     class Sentences:
         def __iter__(self) -> Iterator[list[str]]:
-            for chunk in corpus.chunks(10_000):
+            for chunk in corpus.chunks(200_000):
                 yield from (
                     part.tolist() for part in np.split(names[chunk.ids], chunk.offsets[1:-1])
                 )

@@ -11,6 +11,16 @@ def group_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.column_stack([np.bincount(groups, column) for column in values.T])
 
 
+def renumbered(groups: np.ndarray) -> np.ndarray:
+    """So that no number is without rows."""
+    return (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
+
+
+def _spread(levels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each row's level, stored by column, as the sums read it."""
+    return levels.T.take(groups, 1).T
+
+
 def residualise(
     values: np.ndarray, weights: np.ndarray, effects: Sequence[np.ndarray]
 ) -> np.ndarray:
@@ -22,15 +32,15 @@ def residualise(
 
     def demeaned(columns: np.ndarray) -> np.ndarray:
         means = group_sums(swept, columns * weights[:, None]) / swept_weight[:, None]
-        return columns - means[swept]
+        return columns - _spread(means, swept)
 
     values = demeaned(values)
     for groups in solved:
-        crossed = sparse.csr_array((weights, (swept, groups)))
-        shared = crossed.T @ (crossed / swept_weight[:, None]).tocsr()
+        crossed = sparse.csr_array((weights / np.sqrt(swept_weight)[swept], (swept, groups)))
+        shared = crossed.T @ crossed
         normal = np.diag(np.bincount(groups, weights)) - shared.toarray()
         levels, *_ = np.linalg.lstsq(normal, group_sums(groups, values * weights[:, None]), 1e-11)
-        values = values - demeaned(levels[groups])
+        values = values - demeaned(_spread(levels, groups))
     return values
 
 

@@ -12,7 +12,13 @@ from linearmodels.iv import IV2SLS
 from linearmodels.shared.covariance import cov_kernel
 
 from gnorms.errors import UnsupportedError
-from gnorms.stats.fixed_effects import group_sums, is_nested, residualise, without_singletons
+from gnorms.stats.fixed_effects import (
+    group_sums,
+    is_nested,
+    renumbered,
+    residualise,
+    without_singletons,
+)
 
 _NO_VARIATION = 1e-9
 
@@ -61,15 +67,20 @@ def design_matrix(cells: pd.DataFrame, terms: tuple[str, ...]) -> np.ndarray:
 def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
     """`cells` has `n` posts a row, the outcome's sum, and for robust errors `<outcome>_squares`."""
     sums = ["n", spec.outcome] + ([f"{spec.outcome}_squares"] if spec.errors == "robust" else [])
-    cells = cells.groupby(spec.columns, sort=False, as_index=False)[sums].sum()
-    cells = cells[without_singletons(cells["n"].to_numpy(float), _codes(cells, spec.effects))]
-    if cells.empty:
+    cells = cells[spec.columns + sums]
+    if len(spec.effects) < 2:  # few cells share both a user and a day
+        cells = cells.groupby(spec.columns, sort=False, as_index=False).sum()
+    codes = {name: pd.factorize(cells[name])[0] for name in {*spec.effects, *spec.clusters}}
+    keep = without_singletons(cells["n"].to_numpy(float), [codes[name] for name in spec.effects])
+    if not keep.any():
         raise UnsupportedError("No day or user has more than one post.")
-    weights, effects = cells["n"].to_numpy(float), _codes(cells, spec.effects)
+    cells, codes = cells[keep], {name: renumbered(own[keep]) for name, own in codes.items()}
+    weights, effects = cells["n"].to_numpy(float), [codes[name] for name in spec.effects]
+    clusters = [codes[name] for name in spec.clusters] if spec.errors == "clustered" else []
     means = cells[spec.outcome].to_numpy() / weights
     design = design_matrix(cells, spec.terms)
     scale = np.abs(design).max(0).clip(min=1)  # t squared would swamp the constant
-    within = residualise(np.column_stack([means, design / scale]), weights, effects)
+    within = residualise(np.vstack([means, (design / scale).T]).T, weights, effects)
     outcome, design = within[:, 0], within[:, 1:]
     information = design.T @ (design * weights[:, None])
     if np.linalg.eigvalsh(information)[0] < _NO_VARIATION * 1e-3 * weights.sum():
@@ -82,7 +93,7 @@ def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
         weighted, outcome[:, None] * root, weighted, 1
     ).ravel()
     residuals = outcome - design @ coefficients
-    n, parameters = round(weights.sum()), len(spec.terms) + _absorbed(cells, spec, effects)
+    n, parameters = round(weights.sum()), len(spec.terms) + _absorbed(effects, clusters)
     scores = design * (weights * residuals)[:, None]
     if spec.errors == "robust":
         squares = cells[sums[-1]].to_numpy() - weights * means**2 + weights * residuals**2
@@ -91,7 +102,7 @@ def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
             n - parameters,
         )
     elif spec.errors == "clustered":
-        meat, df = _clustered_meat(scores, _codes(cells, spec.clusters))
+        meat, df = _clustered_meat(scores, clusters)
         meat *= (n - 1) / max(n - parameters, 1)
     else:
         days = cells[spec.clusters[0]].to_numpy()
@@ -103,19 +114,14 @@ def regress(cells: pd.DataFrame, spec: Specification) -> Regression:
     covariance, repaired = _repair(bread @ meat @ bread / np.outer(scale, scale))
     if np.min(np.diag(covariance) * scale**2) < _NO_VARIATION**2:
         raise UnsupportedError("The outcome does not vary enough to estimate an error.")
-    groups = {name: cells[name].nunique() for name in spec.effects}
+    groups = {name: int(codes[name].max()) + 1 for name in spec.effects}
     return Regression(
         spec.terms, (coefficients / scale).tolist(), covariance.tolist(), df, n, groups, repaired
     )
 
 
-def _codes(cells: pd.DataFrame, columns: tuple[str, ...]) -> list[np.ndarray]:
-    return [pd.factorize(cells[column])[0] for column in columns]
-
-
-def _absorbed(cells: pd.DataFrame, spec: Specification, effects: list[np.ndarray]) -> int:
+def _absorbed(effects: list[np.ndarray], clusters: list[np.ndarray]) -> int:
     """Parameters spent on fixed effects. Those nested in a cluster cost nothing."""
-    clusters = _codes(cells, spec.clusters) if spec.errors == "clustered" else []
     free = [groups for groups in effects if not any(is_nested(groups, c) for c in clusters)]
     return sum(int(groups.max()) for groups in free) + bool(effects)
 
