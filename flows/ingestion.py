@@ -82,7 +82,7 @@ def _take_in(work: Work, new: list[Source]) -> list[Source]:
         intake.ingest_source(study, one)  # `max_rejected` may have been lowered
     run.sources = earlier + read
     if run.sources:
-        with sql.connect(spill_to=work.output, memory=run.folder.memory) as connection:
+        with sql.connect(spill_to=work.output, memory=run.folder.memory_limit) as connection:
             load_parts(connection, run.folder, read or earlier[:1])
             work.check(connection.sql(sql.macro("profile_ingest")).df())
     if not unread:

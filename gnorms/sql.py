@@ -1,13 +1,11 @@
 """Runs the dbt project's macros on DuckDB without a dbt run."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 import jinja2
-import psutil
 
 from gnorms.resources import project_folder
 
@@ -18,12 +16,12 @@ _ROWS_PER_THREAD = 8_192
 
 
 def connect(
-    database: Path | str = ":memory:", spill_to: Path | None = None, memory: int | None = None
+    database: Path | str = ":memory:", spill_to: Path | None = None, memory: int = 0
 ) -> duckdb.DuckDBPyConnection:
     config: dict[str, Any] = {"autoinstall_known_extensions": False}
     if spill_to is not None:
         config["temp_directory"] = str(spill_to)
-        config["memory_limit"] = memory_limit(memory)
+        config["memory_limit"] = f"{memory}B"
     connection = duckdb.connect(database, config=config)
     connection.execute("set timezone = 'UTC'")
     # In a notebook without widgets the bar is off, and even turning it off is an error.
@@ -35,14 +33,6 @@ def connect(
 def for_threads(table: "pa.Table") -> "pa.Table":
     """In small batches, as DuckDB gives each to one thread."""
     return table.from_batches(table.to_batches(_ROWS_PER_THREAD), table.schema)
-
-
-def memory_limit(memory: int | None) -> str:
-    """By default 250 MB for each core and at least 3 GB, but no more than half of the machine's."""
-    usual = min(
-        max(3 * 10**9, 250_000_000 * (os.cpu_count() or 1)), psutil.virtual_memory().total // 2
-    )
-    return f"{memory or usual}B"
 
 
 def macro(name: str, *arguments: object) -> str:

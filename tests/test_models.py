@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 
-from gnorms.models import training
+from gnorms.models import terms, training
 from gnorms.models.device import best_device
 from gnorms.models.linear import Split, fit_logistic, fit_naive_bayes
 from gnorms.models.metrics import auc, fit_platt, fit_thresholds
@@ -54,6 +54,16 @@ def test_taking_sequences_is_indexing_lists(lists, data):
         sequences([lists[r] for r in rows]),
     )
     assert (list(taken.ids), list(taken.offsets)) == (list(expected.ids), list(expected.offsets))
+
+
+def test_counts_do_not_depend_on_the_chunks(corpus, monkeypatch):
+    texts, rows = corpus[0].texts, np.arange(300)[::-1]
+    whole_terms, whole = terms.count_all(texts.take(rows), pairs=True)
+    monkeypatch.setattr(terms, "_TOKENS_AT_ONCE", 100)
+    monkeypatch.setattr("gnorms.models.sequences._ROWS_AT_ONCE", 7)
+    chunked_terms, chunked = terms.count_all(texts.take(rows), pairs=True)
+    np.testing.assert_array_equal(chunked_terms, whole_terms)
+    np.testing.assert_array_equal(chunked.toarray(), whole.toarray())
 
 
 def test_naive_bayes_equals_the_stock_pipeline(corpus):

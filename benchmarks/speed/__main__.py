@@ -1,14 +1,16 @@
 """Each heavy step beside its peer, in one run, on the same input and cores.
 
-    python -m benchmarks.speed STUDY [STEP...]
+    python -m benchmarks.speed STUDY [--also OTHER] [--only STEP...]
 
-STUDY is a finished norms study of English posts, at standard effort.
+STUDY is the finished study of the real tweets, at standard effort. OTHER is any finished study of
+English texts, which are then tokenised and given vectors too.
 """
 
+import argparse
 import logging
-import sys
+import warnings
 
-from benchmarks.speed import estimates, networks, text
+from benchmarks.speed import commands, estimates, networks, text
 from gnorms.store.study import StudyFolder
 
 STEPS = (
@@ -20,23 +22,28 @@ STEPS = (
     networks.demotion,
     estimates.regressions,
     estimates.matching,
+    commands.whole_study,
+    commands.small_study,
+    commands.new_day,
 )
+FOR_ANY_TEXT = (text.tokenising, text.vectors)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", type=StudyFolder.at)
+    parser.add_argument("--also", type=StudyFolder.at)
+    parser.add_argument("--only", nargs="+", choices=[step.__name__ for step in STEPS])
+    options = parser.parse_args()
     logging.disable(logging.INFO)  # pyfixest turns on every library's chatter
-    folder, steps = StudyFolder.at(sys.argv[1]), {step.__name__: step for step in STEPS}
-    print(
-        "| Step | Peer | gnorms, s | Peer, s | Ratio | Quality |"
-        "\n| --- | --- | --: | --: | --: | --- |"
-    )
-    for name in sys.argv[2:] or steps:
-        for step, peer, ours, theirs, quality in steps[name](folder):
-            print(
-                f"| {step} | {peer} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}× | "
-                f"{quality} |",
-                flush=True,
-            )
+    warnings.filterwarnings("ignore", module="pyfixest")
+    print("| Step | Peer | gnorms, s | Peer, s | Ratio | Target | Quality |")
+    print("| --- | --- | --: | --: | --: | --: | --- |")
+    for step in (one for one in STEPS if not options.only or one.__name__ in options.only):
+        others = [options.also] if options.also and step in FOR_ANY_TEXT else []
+        for folder in (options.study, *others):
+            for row in step(folder):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":

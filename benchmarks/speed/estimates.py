@@ -15,6 +15,7 @@ import gnorms
 from benchmarks.speed.timing import Row, timed
 from gnorms.store.study import StudyFolder
 
+MATCHIT_SECONDS = 120
 MATCHIT = """
 rows <- read.csv(commandArgs(TRUE)[1])
 library(MatchIt)
@@ -26,13 +27,18 @@ cat(seconds, sum(found$weights) / 2)
 
 
 def regressions(_: StudyFolder) -> Iterator[Row]:
-    rng, size = np.random.default_rng(0), 1_200_000
+    for posts, users in ((24_000, 2_300), (1_200_000, 114_000)):
+        yield from _regressions(posts, users)
+
+
+def _regressions(size: int, users: int) -> Iterator[Row]:
+    rng = np.random.default_rng(0)
     days = np.where(rng.random(size) < 0.17, 0, 365) + rng.integers(365, size=size)
     rows = pd.DataFrame(
         {"time": pd.Timestamp("2016-05-01") + pd.to_timedelta(days, "D"), "date": days % 365}
     )
     rows = rows.assign(
-        author=(114_000 * rng.random(size) ** 2).astype(int), label=1 * (rng.random(size) < 0.24)
+        author=(users * rng.random(size) ** 2).astype(int), label=1 * (rng.random(size) < 0.24)
     )
     rows = rows.assign(
         score=0.2 * rows["label"] + 0.7 * rng.random(size),
@@ -43,23 +49,16 @@ def regressions(_: StudyFolder) -> Iterator[Row]:
     sides = rows[rows["year2"] == 1].groupby("author")["after"].nunique()
     stayers = rows[rows["author"].isin(sides.index[sides == 2]) | (rows["year2"] == 0)]
     for step, name, data, effects in [
-        ("Baseline estimate, 1.2M posts", "paper.baseline", rows, "date"),
-        ("With user effects, 114,000 users", "paper.baseline_user_fe", stayers, "date+author"),
+        (f"Baseline estimate, {size:,} simulated posts", "paper.baseline", rows, "date"),
+        (f"With effects of {users:,} users", "paper.baseline_user_fe", stayers, "date+author"),
     ]:
-        # The second of two runs, so that neither pays for imports or compiling.
-        for _run in range(2):
-            window, formula = ("2017-05-01", "2018-04-30"), f"follow ~ year2 + after | {effects}"
-            ours, found = timed(
-                partial(gnorms.event_effects, rows, "2017-10-17", window, only=name)
-            )
-            peer, fit = timed(partial(pyfixest.feols, formula, data, vcov={"CRV1": effects}))
-        yield (
-            step,
-            "pyfixest",
-            ours,
-            peer,
-            f"equal to {abs(found[name].estimate - fit.coef()['after']):.0e}",
+        window, formula = ("2017-05-01", "2018-04-30"), f"follow ~ year2 + after | {effects}"
+        ours, found = timed(partial(gnorms.event_effects, rows, "2017-10-17", window, only=name), 3)
+        peer, fit = timed(partial(pyfixest.feols, formula, data, vcov={"CRV1": effects}), 3)
+        apart = max(
+            abs(found[name].estimate - fit.coef()["after"]), abs(found[name].se - fit.se()["after"])
         )
+        yield Row(step, "pyfixest", ours, peer, 3, f"Estimate and error equal to {apart:.0e}")
 
 
 def matching(_: StudyFolder) -> Iterator[Row]:
@@ -73,16 +72,18 @@ def _matching(size: int) -> Row:
     treated = rng.random(size) < 0.3
     score = rng.normal(size=size) + 0.8 * treated
     caliper = 0.2 * score.std()
-    ours, pairs = timed(lambda: gnorms.match(score, treated, caliper))
+    ours, pairs = timed(lambda: gnorms.match(score, treated, caliper), 2)
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "rows.csv"
         pd.DataFrame({"score": score, "treated": 1 * treated}).to_csv(file, index=False)
         (script := file.with_suffix(".R")).write_text(MATCHIT % caliper)
-        peer, peer_pairs = map(float, subprocess.check_output(["Rscript", script, file]).split())
-    return (
-        f"Matching, {size:,} posts",
-        "MatchIt",
-        ours,
-        peer,
-        f"{len(pairs):,} pairs against {peer_pairs:,.0f}",
-    )
+        step, found = f"Matching, {size:,} simulated posts", f"{len(pairs):,} pairs"
+        try:
+            # Reading the file and loading R take under ten seconds.
+            printed = subprocess.check_output(
+                ["Rscript", script, file], timeout=MATCHIT_SECONDS + 10
+            )
+        except subprocess.TimeoutExpired:
+            return Row(step, "MatchIt", ours, MATCHIT_SECONDS, 3, found, finished=False)
+    peer, peer_pairs = map(float, printed.split())
+    return Row(step, "MatchIt", ours, peer, 3, f"{found} against {peer_pairs:,.0f}")

@@ -1,8 +1,9 @@
 """The networks, beside the same layers trained plainly: padded batches, in float32."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from gnorms.models.demotion import demote, divergence_from_uniform
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS, build_network
 from gnorms.models.sequences import Sequences
+from gnorms.models.threads import jobs_at_once, side_by_side
 from gnorms.models.training import SCHEDULE, Labelled, Trainer, descend
 from gnorms.norms.examples import Examples
 from gnorms.norms.shelf import Shelf
@@ -37,8 +39,9 @@ def tensors(data: Labelled) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     return tuple(map(torch.from_numpy, arrays))
 
 
-def lstm_training(folder: StudyFolder, steps: int = 600) -> Iterator[Row]:
-    """Three folds, each for the same number of steps, as one fold's AUC is too noisy to compare."""
+def lstm_training(folder: StudyFolder, steps: int = 500) -> Iterator[Row]:
+    """Four folds, as one fold's AUC is too noisy to compare. Ours train side by side, as in a
+    study, and the peer's in turn on every core."""
     stage = folder.stage("classifiers")
     examples, vectors = (
         Examples.load(stage / "gender-masked.safetensors"),
@@ -67,27 +70,19 @@ def lstm_training(folder: StudyFolder, steps: int = 600) -> Iterator[Row]:
         )
         descend([torch.optim.Adam(network.parameters(), schedule.learning_rate)], losses)
 
-    figures = []
-    for fit in (ours, plainly):
-        runs = []
-        for fold in range(3):
-            train, test = (
-                data.take(np.flatnonzero(rows))
-                for rows in (examples.fold != fold, examples.fold == fold)
-            )
-            rng = np.random.default_rng(fold)
-            network = build_network(design, vectors, 0, fold)
-            seconds, _ = timed(lambda: fit(network, train, test, rng))  # noqa: B023
-            runs.append((seconds, auc(test.labels, network.logits(test.texts))))
-        figures.append(np.mean(runs, 0))
-    (seconds, reached), (peer, peer_reached) = figures
-    yield (
-        f"LSTM training, {steps} steps",
-        "padded `nn.LSTM`",
-        seconds,
-        peer,
-        f"AUC {reached:.3f} against {peer_reached:.3f}",
-    )
+    def auc_after(fit: Callable, fold: int) -> float:
+        train, test = (data.take(np.flatnonzero((examples.fold == fold) == own)) for own in (0, 1))
+        network = build_network(design, vectors, 0, fold)
+        fit(network, train, test, np.random.default_rng(fold))
+        return auc(test.labels, network.logits(test.texts))
+
+    torch.optim.Adam([torch.zeros(1)])  # the first optimiser imports much of torch
+    with side_by_side(jobs_at_once()) as pool:
+        seconds, reached = timed(lambda: [*pool.map(partial(auc_after, ours), range(4))])
+    peer, peer_reached = timed(lambda: [auc_after(plainly, fold) for fold in range(4)])
+    quality = f"AUC {np.mean(reached):.3f} against {np.mean(peer_reached):.3f}"
+    step = f"LSTM training, four folds of {steps} steps"
+    yield Row(step, "Padded `nn.LSTM`, float32", seconds, peer, 2, quality)
 
 
 def lstm_scoring(folder: StudyFolder) -> Iterator[Row]:
@@ -100,15 +95,12 @@ def lstm_scoring(folder: StudyFolder) -> Iterator[Row]:
     ids = torch.from_numpy(texts.padded()).to(network.vectors.device)
     batches = list(zip(ids.split(512), torch.from_numpy(texts.lengths).split(512), strict=True))
     with torch.no_grad():
-        peer, stock = timed(lambda: torch.cat([network(*batch) for batch in batches]).cpu().numpy())
-    ours, logits = timed(lambda: network.logits(texts))
-    yield (
-        "LSTM scoring, 100,000 posts",
-        "padded `nn.LSTM`",
-        ours,
-        peer,
-        f"equal to {np.abs(stock - logits).max():.0e}",
-    )
+        peer, stock = timed(
+            lambda: torch.cat([network(*batch) for batch in batches]).cpu().numpy(), 2
+        )
+    ours, logits = timed(lambda: network.logits(texts), 2)
+    quality = f"Equal to {np.abs(stock - logits).max():.0e}"
+    yield Row("LSTM scoring, 100,000 posts", "The same", ours, peer, 3, quality)
 
 
 class StockEncoder(nn.Module):
@@ -200,10 +192,5 @@ def demotion(_: StudyFolder) -> Iterator[Row]:
     with torch.no_grad():
         peer_reached = auc(test.labels, stock.head(stock(*tensors(test)[:2])).squeeze(1).numpy())
     quality = f"AUC {auc(test.labels, demoted.logits(test.texts)):.3f} against {peer_reached:.3f}"
-    yield (
-        f"Demotion, one cycle on {len(rows):,} replies",
-        "the paper's schedule, plainly",
-        ours,
-        peer,
-        quality,
-    )
+    step = f"Demotion, one cycle on {len(rows):,} simulated replies"
+    yield Row(step, "The paper's schedule, plainly", ours, peer, 3, quality)

@@ -20,16 +20,24 @@ from gnorms.text.tokens import text_table
 from gnorms.warehouse.connection import opened
 
 
-def real_texts(folder: StudyFolder) -> list[str]:
+def real_texts(folder: StudyFolder, words: int) -> list[str]:
+    """A random sample with about that many words."""
+    query = """
+        select text
+        from (from raw_posts where text != '' order by content_hash limit 1000000)
+        qualify sum(len(string_split(text, ' '))) over (order by content_hash, part, place) <= ?
+        order by content_hash"""
     with opened(folder) as warehouse:
-        query = """select text from raw_posts semi join (from norms_posts where drop_reason is null)
-            using (part, place) order by content_hash"""
-        return [text for (text,) in warehouse.sql(query).fetchall()]
+        return [text for (text,) in warehouse.execute(query, [words]).fetchall()]
 
 
 def reading(folder: StudyFolder) -> Iterator[Row]:
+    texts = real_texts(folder, 2_000_000)
+    return (_reading(texts[:size]) for size in (5_000, 100_000))
+
+
+def _reading(texts: list[str]) -> Row:
     """Real texts in records of the size and shape of Twitter's, with 40 fields about the user."""
-    texts = real_texts(folder)[:100_000]
     profile = {
         f"profile_{n}": [f"https://example.org/{n}/image.png", n, None, True][n % 4]
         for n in range(40)
@@ -65,33 +73,36 @@ def reading(folder: StudyFolder) -> Iterator[Row]:
             for number, text in enumerate(texts):
                 original = {"retweeted_status": tweet(number + 1, text)} if number % 2 else {}
                 print(json.dumps(tweet(number, text) | original), file=lines)
-        peer, frame = timed(lambda: plainly(file))
+        peer, frame = timed(lambda: plainly(file), 2)
         expected = (frame["author"].tolist(), frame["time"].tolist())
         del frame
-        ours, found = timed(lambda: gnorms.read_posts(file).posts)
+        ours, found = timed(lambda: gnorms.read_posts(file).posts, 2)
     same = expected == (found["author"].to_pylist(), found["time"].to_pylist())
-    yield (
-        f"Read {len(texts):,} tweets as JSON Lines",
-        "`json.loads` into pandas",
-        ours,
-        peer,
-        f"same authors and times: {same}",
-    )
+    step, quality = f"Read {len(texts):,} tweets as JSON Lines", f"Same authors and times: {same}"
+    return Row(step, "`json.loads` into pandas", ours, peer, 3, quality)
 
 
 def tokenising(folder: StudyFolder) -> Iterator[Row]:
-    texts = real_texts(folder)
-    peer = timed(lambda: list(map(TweetTokenizer(preserve_case=False).tokenize, texts)))[0]
+    for words in (100_000, 5_000_000):
+        yield from _tokenising(real_texts(folder, words), folder.root.name)
+
+
+def _tokenising(texts: list[str], corpus: str) -> Iterator[Row]:
+    peer, theirs = timed(lambda: list(map(TweetTokenizer(preserve_case=False).tokenize, texts)))
+    their_tokens = sum(map(len, theirs))
+    del theirs
     with sql.connect() as database:
         database.register("texts", text_table(texts))
-        ours, _ = timed(database.sql(sql.macro("tokenise_texts", "texts")).to_arrow_table)
-    yield f"Tokenise {len(texts):,} posts, table to table", "NLTK", ours, peer, ""
-    ours, _ = timed(lambda: gnorms.tokenize(texts))
-    yield "The same, list to list", "NLTK", ours, peer, ""
+        query = sql.macro("tokenise_texts", "texts")
+        ours, _ = timed(lambda: database.sql(query).to_arrow_table(), 2)
+    yield Row(f"Tokenise {len(texts):,} texts ({corpus}), table to table", "NLTK", ours, peer, 15)
+    ours, tokens = timed(lambda: gnorms.tokenize(texts), 2)
+    quality = f"{sum(map(len, tokens)):,} tokens against {their_tokens:,}"
+    yield Row("The same, list to list", "NLTK", ours, peer, 8, quality)
 
 
 def vectors(folder: StudyFolder) -> Iterator[Row]:
-    sentences = gnorms.tokenize(real_texts(folder))
+    sentences = gnorms.tokenize(real_texts(folder, 5_000_000))
     train = gnorms.train_vectors
     ours, learnt = timed(lambda: train(sentences))
     options = {
@@ -102,9 +113,10 @@ def vectors(folder: StudyFolder) -> Iterator[Row]:
     }
     peer, model = timed(lambda: Word2Vec(sentences, sg=1, **options))
     quality = (
-        f"mean of three word tests {word_tests(learnt):.3f} against {word_tests(model.wv):.3f}"
+        f"Mean of three word tests {word_tests(learnt):.3f} against {word_tests(model.wv):.3f}"
     )
-    yield "Skip-gram", "gensim", ours, peer, quality
+    step = f"Skip-gram, {sum(map(len, sentences)) / 1e6:.1f}M tokens ({folder.root.name})"
+    yield Row(step, "gensim", ours, peer, 4, quality)
 
 
 def word_tests(vectors: KeyedVectors) -> float:

@@ -1,11 +1,38 @@
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-Row = tuple[str, str, float, float, str]  # step, peer, our seconds, the peer's, quality
+
+@dataclass(frozen=True)
+class Row:
+    step: str
+    peer: str
+    ours: float  # seconds
+    theirs: float
+    target: int | None = None  # for the ratio
+    quality: str = ""
+    finished: bool = True  # whether the peer did
+
+    def __str__(self) -> str:
+        over, ratio = "" if self.finished else "over ", self.theirs / self.ours
+        cells = (
+            self.step,
+            self.peer,
+            f"{self.ours:.3g}",
+            f"{over}{self.theirs:.3g}",
+            f"{over}{ratio:.{int(ratio < 20)}f}×",
+            f"{self.target}×{' ✗' * (ratio < self.target)}" if self.target else "",
+            self.quality,
+        )
+        return "| " + " | ".join(cells) + " |"
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
+def timed(work: Callable[[], Any], runs: int = 1) -> tuple[float, Any]:
+    """The quickest of several runs has paid for no import or compiling."""
+    seconds = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        result = work()
+        seconds.append(time.perf_counter() - started)
+    return min(seconds), result

@@ -3,12 +3,13 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
 import filelock
+import psutil
 
 from gnorms.errors import GnormsError, InputError
 from gnorms.files import read_json, replacing, write_json
@@ -74,6 +75,18 @@ class StudyFolder:
     @property
     def parts(self) -> Path:
         return self.store / "parts"
+
+    @property
+    def memory_limit(self) -> int:
+        """DuckDB fills what it is given with cached pages, so the default follows the corpus."""
+        if self.memory:
+            return self.memory
+        stored = 0
+        for part in self.parts.glob("*.parquet"):
+            with suppress(FileNotFoundError):  # an ingestion may be at work
+                stored += part.stat().st_size
+        wanted = max(10**9, min(stored * 3 // 2, 3 * 10**9), 250_000_000 * (os.cpu_count() or 1))
+        return min(wanted, psutil.virtual_memory().total // 2)
 
     def part(self, key: str) -> Path:
         return self.parts / f"{key}.parquet"

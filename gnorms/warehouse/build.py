@@ -5,7 +5,6 @@ import os
 import gnorms.telemetry  # noqa: F401
 from gnorms.errors import GnormsError
 from gnorms.resources import project_folder
-from gnorms.sql import memory_limit
 from gnorms.store.study import StudyFolder
 
 
@@ -15,7 +14,7 @@ def run_dbt(folder: StudyFolder, *arguments: str) -> None:
 
     os.environ["GNORMS_WAREHOUSE"] = str(folder.warehouse)
     os.environ["GNORMS_SPILL"] = str(folder.spill)
-    os.environ["GNORMS_MEMORY"] = memory_limit(folder.memory)
+    os.environ["GNORMS_MEMORY"] = f"{folder.memory_limit}B"
     project, scratch = str(project_folder("dbt")), folder.store / "dbt"
     options = [
         *("--project-dir", project, "--profiles-dir", project),

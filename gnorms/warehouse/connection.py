@@ -17,7 +17,7 @@ _BATCH_ROWS = 200_000
 @contextmanager
 def opened(folder: StudyFolder) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
-        connection = sql.connect(folder.warehouse, folder.spill, folder.memory)
+        connection = sql.connect(folder.warehouse, folder.spill, folder.memory_limit)
     except duckdb.IOException as error:
         if is_out_of_space(error):
             raise
