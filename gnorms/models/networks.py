@@ -74,9 +74,8 @@ class Network(nn.Module):
             rows = order[start : start + _SCORING_ROWS]
             chunk = texts.take(rows).cut(self.longest)
             ids = torch.from_numpy(chunk.padded()).to(self.vectors.device)
-            outputs[torch.from_numpy(rows)] = step(
-                ids, torch.from_numpy(chunk.lengths).clamp(min=1)
-            )
+            lengths = torch.from_numpy(chunk.lengths).clamp(min=1)
+            outputs[torch.from_numpy(rows)] = step(ids, lengths).float()
         return outputs
 
 
@@ -121,7 +120,7 @@ class Lstm(Network):
             for position, rows in enumerate(running.tolist()):
                 gates = projected.index_select(0, batch[:rows, position])
                 if position:
-                    gates.addmm_(state[:rows], recurrent)
+                    gates += state[:rows] @ recurrent
                 keep_in, keep, new, out = gates.sigmoid_().chunk(4, 1)
                 cell[:rows].mul_(keep).addcmul_(keep_in, new.sub_(0.5), value=4)
                 torch.sigmoid(cell[:rows], out=state[:rows]).sub_(0.5).mul_(out)

@@ -4,7 +4,7 @@ A post is one small product: each word against the post's other words, weighted 
 word2vec's randomly shrunk window would reach them, and against negatives that a few posts share.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from threading import Semaphore
@@ -14,7 +14,7 @@ import torch
 
 from gnorms.models.device import best_device, training_precision
 from gnorms.models.sequences import Sequences
-from gnorms.models.threads import side_by_side
+from gnorms.models.threads import side_by_side, stop_if_abandoned
 
 _RATE = 0.04
 _SUBSAMPLE = 1e-3
@@ -26,7 +26,7 @@ _TOKENS_SHARING_NEGATIVES = 128
 _SHARED_NEGATIVES = 32
 _MAX_WORD_LOAD = 4.0
 _LONGEST_PIECE = 96  # a product grows with the square of its length
-_TOKENS_PER_CHUNK = 1_500_000
+_TOKENS_PER_CHUNK = 3_000_000
 
 Step = tuple[torch.Tensor, torch.Tensor, float]  # (groups, posts, length) ids, negatives, rate
 
@@ -53,31 +53,47 @@ def train_skipgram(
     table = torch.zeros(2 * words, options.dim, device=device)
     start = (2 * rng.random((words, options.dim), np.float32) - 1) / options.dim
     table[:words] = torch.from_numpy(start)
-    relative = np.maximum(counts, 1) / max(counts.sum(), 1) / _SUBSAMPLE
-    keep_chance = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
-    noise = torch.from_numpy(np.cumsum(counts**0.75)).to(device)
-    total, done = options.epochs * len(corpus.ids), 0
+    total = options.epochs * len(corpus.ids)
     step_tokens = min(total // _FEWEST_STEPS, _TOKENS_PER_STEP[device.type])
     step_tokens = max(step_tokens, _TOKENS_SHARING_NEGATIVES)
     lanes = [_Lane(table, step_tokens, options) for _ in range(_LANES[device.type])]
+    chunks = _planned_steps(corpus, counts, options.epochs, step_tokens, rng, device)
     with side_by_side(len(lanes)) as pool:
-        for chunk in (
-            one for _ in range(options.epochs) for one in corpus.chunks(_TOKENS_PER_CHUNK)
-        ):
-            keep = rng.random(len(chunk.ids), np.float32) < keep_chance.take(chunk.ids)
-            batches = _batches(chunk.keep_tokens(keep), step_tokens, rng, device)
-            groups = [len(batch) for batch in batches]
-            draws = torch.from_numpy(rng.random((sum(groups), _SHARED_NEGATIVES))).to(device)
-            negatives = torch.searchsorted(noise, draws * noise[-1]).split(groups or 1)
-            progress = np.linspace(done, done + len(chunk.ids), len(batches), False) / max(total, 1)
-            rates = (_RATE * np.maximum(1 - progress, 1e-3)).tolist()
-            _take_turns(pool, lanes, list(zip(batches, negatives, rates, strict=False)))
-            done += len(chunk.ids)
-            on_progress(done / max(total, 1))
+        coming = next(chunks, None)
+        while coming:
+            steps, progress = coming
+            running = _take_turns(pool, lanes, steps)
+            coming = next(chunks, None)
+            list(running)
+            on_progress(progress)
     return table[:words].cpu().numpy().copy()
 
 
-def _take_turns(pool: Executor, lanes: Sequence["_Lane"], steps: Sequence[Step]) -> None:
+def _planned_steps(
+    corpus: Sequences,
+    counts: np.ndarray,
+    epochs: int,
+    step_tokens: int,
+    rng: np.random.Generator,
+    device: torch.device,
+) -> Iterator[tuple[list[Step], float]]:
+    """A chunk's steps at a time, on the device, with the fraction that is done after them."""
+    relative = np.maximum(counts, 1) / max(counts.sum(), 1) / _SUBSAMPLE
+    keep_chance = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
+    noise, total, done = np.cumsum(counts**0.75), max(epochs * len(corpus.ids), 1), 0
+    for chunk in (one for _ in range(epochs) for one in corpus.chunks(_TOKENS_PER_CHUNK)):
+        keep = rng.random(len(chunk.ids), np.float32) < keep_chance.take(chunk.ids)
+        batches = _batches(chunk.keep_tokens(keep), step_tokens, rng, device)
+        groups = [len(batch) for batch in batches]
+        draws = rng.random((sum(groups), _SHARED_NEGATIVES)) * noise[-1]
+        negatives = torch.from_numpy(np.searchsorted(noise, draws)).to(device).split(groups or 1)
+        progress = np.linspace(done, done + len(chunk.ids), len(batches), endpoint=False) / total
+        rates = (_RATE * np.maximum(1 - progress, 1e-3)).tolist()
+        done += len(chunk.ids)
+        yield list(zip(batches, negatives, rates, strict=False)), done / total
+
+
+def _take_turns(pool: Executor, lanes: Sequence["_Lane"], steps: Sequence[Step]) -> Iterator[None]:
     """One lane computes while another reads and writes the table. As their turns have a fixed
     order, the vectors do not depend on timing, unlike word2vec's."""
     turns = [Semaphore(number == 0) for number in range(len(lanes))]
@@ -87,6 +103,7 @@ def _take_turns(pool: Executor, lanes: Sequence["_Lane"], steps: Sequence[Step])
         try:
             for position in range(number, len(steps) + len(lanes), len(lanes)):
                 own.acquire()
+                stop_if_abandoned()
                 if position >= len(lanes):
                     lane.write()
                 if position >= len(steps):
@@ -97,7 +114,7 @@ def _take_turns(pool: Executor, lanes: Sequence["_Lane"], steps: Sequence[Step])
         finally:
             following.release(len(steps) + 1)  # so that a failure leaves no lane waiting
 
-    list(pool.map(work, range(len(lanes))))
+    return pool.map(work, range(len(lanes)))
 
 
 def _batches(
@@ -177,4 +194,4 @@ class _Lane:
         by_group(to_word).baddbmm_(push, by_group(noise))
         torch.bmm(pull.mT, by_post(word), out=by_post(to_context))
         torch.bmm(push.mT, by_group(word), out=by_group(to_noise))
-        exact.copy_(change).mul_(damping[:, None])
+        exact.copy_(change.mul_(damping.to(low)[:, None]))

@@ -96,7 +96,8 @@ class Trainer:
         for _ in range(schedule.max_epochs * schedule.checks_per_epoch):
             network.train()
             descend(self._optimisers, self._losses(forward or self._plain_forward))
-            reached = auc(validation.labels, network.logits(validation.texts))
+            with self._mixed_precision():
+                reached = auc(validation.labels, network.logits(validation.texts))
             if reached > self._best_auc:
                 self._best_state, self._best_auc = copy.deepcopy(network.state_dict()), reached
             checks_since_gain += 1
@@ -114,10 +115,13 @@ class Trainer:
     ) -> tuple[torch.Tensor, float]:
         return self._network(ids, lengths), 0.0
 
-    def _losses(self, forward: Forward) -> Iterator[torch.Tensor]:
+    def _mixed_precision(self) -> torch.autocast:
         reduced = training_precision(self._device) == torch.bfloat16
+        return torch.autocast(self._device.type, torch.bfloat16, reduced)
+
+    def _losses(self, forward: Forward) -> Iterator[torch.Tensor]:
         for ids, lengths, labels in islice(self._batches, self._steps_between_checks):
-            with torch.autocast(self._device.type, torch.bfloat16, reduced):
+            with self._mixed_precision():
                 logits, penalty = forward(ids, lengths)
             yield penalty + functional.binary_cross_entropy_with_logits(
                 logits.float(), labels, pos_weight=self._rare_class_weight
