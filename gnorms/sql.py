@@ -1,5 +1,6 @@
 """Runs the dbt project's macros on DuckDB without a dbt run."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from gnorms.resources import project_folder
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_ROWS_PER_THREAD = 8_192
+_FEWEST_ROWS = 2_048
 
 
 def connect(
@@ -31,8 +32,9 @@ def connect(
 
 
 def for_threads(table: "pa.Table") -> "pa.Table":
-    """In small batches, as DuckDB gives each to one thread."""
-    return table.from_batches(table.to_batches(_ROWS_PER_THREAD), table.schema)
+    """In a few batches for each core, as DuckDB gives a batch to one thread."""
+    rows = max(len(table) // (4 * (os.cpu_count() or 1)), _FEWEST_ROWS)
+    return table.from_batches(table.to_batches(rows), table.schema)
 
 
 def macro(name: str, *arguments: object) -> str:

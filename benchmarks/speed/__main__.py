@@ -14,6 +14,9 @@ from benchmarks.speed import commands, estimates, networks, text
 from gnorms.store.study import StudyFolder
 
 STEPS = (
+    commands.whole_study,
+    commands.small_study,
+    commands.new_day,
     text.reading,
     text.tokenising,
     text.vectors,
@@ -22,9 +25,6 @@ STEPS = (
     networks.demotion,
     estimates.regressions,
     estimates.matching,
-    commands.whole_study,
-    commands.small_study,
-    commands.new_day,
 )
 FOR_ANY_TEXT = (text.tokenising, text.vectors)
 

@@ -110,7 +110,7 @@ class Lstm(Network):
         doubling = self.vectors.new_tensor([1, 1, 2, 1]).repeat_interleave(units)
         bias = weights["bias_ih_l0"] + weights["bias_hh_l0"]
         projected = functional.linear(self.vectors[words], weights["weight_ih_l0"], bias) * doubling
-        recurrent = (2 * doubling * weights["weight_hh_l0"].T).contiguous()
+        recurrent = 2 * doubling[:, None] * weights["weight_hh_l0"]
         finished = []
         for batch, length in zip(
             ids.split(self.batch_rows), lengths.split(self.batch_rows), strict=True
@@ -120,12 +120,20 @@ class Lstm(Network):
             for position, rows in enumerate(running.tolist()):
                 gates = projected.index_select(0, batch[:rows, position])
                 if position:
-                    gates += state[:rows] @ recurrent
+                    gates += _product(state[:rows], recurrent)
                 keep_in, keep, new, out = gates.sigmoid_().chunk(4, 1)
                 cell[:rows].mul_(keep).addcmul_(keep_in, new.sub_(0.5), value=4)
                 torch.sigmoid(cell[:rows], out=state[:rows]).sub_(0.5).mul_(out)
             finished.append(self.head(2 * state).squeeze(1))
         return torch.cat(finished)
+
+
+def _product(values: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    """`values @ weights.T`. As a convolution it goes to oneDNN, twice as fast as MKL on AMD."""
+    if values.is_cuda or len(values) % 256:  # oneDNN compiles a kernel for each new shape
+        return functional.linear(values, weights)
+    image = values.view(16, -1, 1, values.shape[1]).permute(0, 3, 1, 2)
+    return functional.conv2d(image, weights[:, :, None, None]).permute(0, 2, 3, 1).flatten(0, 2)
 
 
 class Cnn(Network):

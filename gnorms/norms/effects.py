@@ -51,7 +51,11 @@ def event_effects(
             estimates, unsupported = robust.estimates, robust.unsupported
         if paper_names:
             query = sql.macro("panel_cells", "treated", "days", ["author"])
-            panel = connection.sql(query).df().assign(series="gender")
+            panel = (
+                connection.sql(query)
+                .select("* exclude (day), 'gender'::enum('gender') as series")
+                .df()
+            )
             paper = analyse_paper(panel, dates, paper_names)
             estimates, unsupported = estimates | paper.estimates, unsupported | paper.unsupported
     return Findings(

@@ -39,7 +39,8 @@ def residualise(
         crossed = sparse.csr_array((weights / np.sqrt(swept_weight)[swept], (swept, groups)))
         shared = crossed.T @ crossed
         normal = np.diag(np.bincount(groups, weights)) - shared.toarray()
-        levels, *_ = np.linalg.lstsq(normal, group_sums(groups, values * weights[:, None]), 1e-11)
+        totals = group_sums(groups, values * weights[:, None])
+        levels, *_ = np.linalg.lstsq(normal, totals, 1e-11)
         values = values - demeaned(_spread(levels, groups))
     return values
 

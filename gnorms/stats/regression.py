@@ -128,14 +128,15 @@ def _absorbed(effects: list[np.ndarray], clusters: list[np.ndarray]) -> int:
 
 def _clustered_meat(scores: np.ndarray, clusters: list[np.ndarray]) -> tuple[np.ndarray, int]:
     """One way, or two ways after Cameron, Gelbach and Miller."""
-    signed = [(1, groups) for groups in clusters]
+    sums = [group_sums(groups, scores) for groups in clusters]
+    meat = sum(own.T @ own for own in sums)
     if len(clusters) == 2:
-        both = pd.factorize(clusters[0] * (clusters[1].max() + 1) + clusters[1])[0]
-        signed.append((-1, both))
-    meat = np.zeros((scores.shape[1],) * 2)
-    for sign, groups in signed:
-        sums = group_sums(groups, scores)
-        meat += sign * sums.T @ sums
+        both = clusters[0] * (clusters[1].max() + 1) + clusters[1]
+        order = both.argsort()  # quicker than hashing, where nearly every pair is new
+        shared = group_sums(
+            np.cumsum(np.diff(both[order], prepend=-1) > 0), scores.T.take(order, 1).T
+        )
+        meat -= shared.T @ shared
     count = min(int(groups.max()) + 1 for groups in clusters)
     return meat * count / max(count - 1, 1), count - 1
 
