@@ -39,6 +39,7 @@ def corpus() -> Labelled:
 
 def measure(device: torch.device) -> dict[str, tuple[float, float, float]]:
     """By step: seconds, quality, and the largest difference from the same weights on the CPU."""
+    torch.ones(1, device=device).item()  # starting CUDA is not timed
     data, figures = corpus(), {}
     train, validation, test = map(data.take, np.split(np.arange(TEXTS), [16_000, 18_000]))
 

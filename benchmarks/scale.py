@@ -17,12 +17,26 @@ from gnorms.simulate import posts, replies, scenarios
 from gnorms.simulate.studies import write_study
 
 CASES = [
+    "norms:quick:1",
+    "norms:quick:10",
+    "norms:quick:100",
     "norms:standard:1",
     "norms:standard:10",
-    "norms:quick:100",
     "bias:quick:1",
     "bias:quick:10",
 ]
+STAGES = (
+    "ingest",
+    "clean",
+    "sample",
+    "vectors",
+    "matching",
+    "classifiers",
+    "scores",
+    "daily",
+    "estimates",
+    "report",
+)
 DAYS, REPLIES_PER_POST, ADDRESSEES = 730, 8, 500
 
 
@@ -43,21 +57,27 @@ def measure(case: str, folder: Path) -> str:
     )
     seconds = time.perf_counter() - started
     results = json.loads((folder / "out" / "results.json").read_text())
-    stages = [
-        json.loads(file.read_text())
-        for file in sorted(
-            folder.glob(".gnorms/stages/*/done.json"), key=lambda file: file.stat().st_mtime
-        )
-    ]
+    files = folder.glob(".gnorms/stages/*/done.json")
+    stages = {file.parent.name: json.loads(file.read_text()) for file in files}
     disk = sum(file.stat().st_size for file in (folder / ".gnorms").rglob("*"))
     shutil.rmtree(folder)
-    costs = "; ".join(
-        f"{one['name']} {one['seconds']:.0f} s, {one['peak_memory_mb'] / 1024:.1f} GB"
-        for one in stages
-    )
-    return (
-        f"{case}: {results['verdict']} in {seconds:.0f} s, {disk / 2**30:.1f} GB on disk. {costs}"
-    )
+    peak = max(one["peak_memory_mb"] for one in stages.values())
+    costs = [
+        cost(stages[name]["seconds"], stages[name]["peak_memory_mb"]) if name in stages else ""
+        for name in STAGES
+    ]
+    cells = [
+        f"{study.capitalize()}, `{effort}`, {millions}M",
+        *costs,
+        cost(seconds, peak),
+        f"{disk / 2**30:.1f}",
+        f"`{results['verdict']}`",
+    ]
+    return "| " + " | ".join(cells) + " |"
+
+
+def cost(seconds: float, megabytes: int) -> str:
+    return f"{seconds:.0f}, {megabytes / 1024:.1f}"
 
 
 def main() -> None:
@@ -65,6 +85,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("cases", nargs="*", default=CASES)
     options = parser.parse_args()
+    columns = ("Study", *(f"`{name}`" for name in STAGES), "Whole", "Disk, GB", "Verdict")
+    print("| " + " | ".join(columns) + " |\n| --- |" + " --: |" * (len(columns) - 2) + " --- |")
     for case in options.cases:
         print(measure(case, options.folder / case.replace(":", "-")), flush=True)
 

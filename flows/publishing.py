@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gnorms.ingest import manifest
 from gnorms.quality.profiles import profile_report
 from gnorms.report.edition import Edition, Provenance
 from gnorms.report.quality import remove_quality_page
@@ -18,10 +17,10 @@ from .stage import Work
 def publishing(work: Work, edition: Edition, shelf: Path) -> Iterator[None]:
     """The block runs once the edition has passed its checks, and before anyone can see it."""
     run, folder = work.run, work.run.folder
-    sources = [(source, manifest.summary(folder, source)) for source in run.sources]
     with new_edition(folder) as draft:
         edition.write(
-            draft / "out", Provenance(run.study.settings, sources, run.records, run.keys["report"])
+            draft / "out",
+            Provenance(run.study.settings, run.summaries(), run.records, run.keys["report"]),
         )
         authors = [count for part in edition.tables for count in part.content.authors]
         work.check(profile_report(draft / "out", authors))

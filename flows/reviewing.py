@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gnorms.files import replacing
-from gnorms.ingest import manifest
 from gnorms.quality.history import past_runs, profile_path
 from gnorms.quality.suites import write_data_docs
 from gnorms.report.quality import Quality
@@ -25,7 +24,7 @@ def write_quality_page(run: "Run", records: Sequence[StageRecord], to: Path) -> 
     quality = Quality(
         records,
         {record.name: past_runs(folder, record.name) for record in records},
-        [(source, manifest.summary(folder, source)) for source in run.sources],
+        run.summaries(),
         import_module(f"gnorms.warehouse.{kind}").read_counts(folder).table() if sampled else None,
         read_model(folder, "norms_volume") if sampled and kind == "norms" else None,
     )

@@ -12,7 +12,8 @@ from prefect.runtime import task_run
 from prefect.states import Completed, State
 
 from gnorms.errors import CheckError
-from gnorms.ingest.manifest import Source
+from gnorms.ingest.manifest import Source, summary
+from gnorms.ingest.summary import Summary
 from gnorms.progress import progress_bar
 from gnorms.quality import history
 from gnorms.quality.suites import run_suite
@@ -38,6 +39,9 @@ class Run(Generic[Kind]):
         self.study, self.sources, self.keys = study, sources, keys
         self.folder: StudyFolder = study.folder
         self.records: list[StageRecord] = []  # of the stages so far
+
+    def summaries(self) -> list[tuple[Source, Summary]]:
+        return [(source, summary(self.folder, source)) for source in self.sources]
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,14 @@ def macro(name: str, *arguments: object) -> str:
     return str(getattr(_macros(), name)(*arguments))
 
 
+def on_tables(name: str, **tables: "pa.Table") -> "pa.Table":
+    """Run a macro whose arguments are these tables, in this order."""
+    with connect() as connection:
+        for table_name, table in tables.items():
+            connection.register(table_name, table)
+        return connection.sql(macro(name, *tables)).to_arrow_table()
+
+
 @cache
 def _macros() -> object:
     files = sorted((project_folder("dbt") / "macros").glob("*.sql"))

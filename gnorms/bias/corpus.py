@@ -64,6 +64,11 @@ class Corpus:
     def replies_in(self, split: str) -> np.ndarray:
         return np.flatnonzero(self.split[self.reply_addressee] == SPLITS.index(split))
 
+    def centred_by_fold(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """The folds' models differ in their intercepts, which would pass for a difference."""
+        folds = self.fold[self.reply_addressee[rows]]
+        return scores - pd.Series(scores).groupby(folds).transform("mean").to_numpy()
+
     def shuffled(self, rng: np.random.Generator) -> "Corpus":
         """With the genders dealt at random among the addressees."""
         label = rng.permutation(self.label)

@@ -23,20 +23,9 @@ def held_out_quality(corpus: Corpus, matching: Matching, scores: pd.DataFrame) -
     trained = [variant for variant in VARIANTS if variant.name in scores]
     for variant in (one for one in trained if one.profile == "robust"):
         chosen = variant.training_rows(corpus, matching)
-        logits = pd.Series(scores[variant.name].to_numpy()[chosen])
-        # The folds' models differ in their intercepts, which would count for or against the AUC.
-        centred = logits - logits.groupby(corpus.fold[corpus.reply_addressee[chosen]]).transform(
-            "mean"
-        )
-        rows.append(
-            _quality(
-                "held_out",
-                variant,
-                corpus.reply_label[chosen],
-                logits.to_numpy(),
-                centred.to_numpy(),
-            )
-        )
+        logits = scores[variant.name].to_numpy()[chosen]
+        centred = corpus.centred_by_fold(chosen, logits)
+        rows.append(_quality("held_out", variant, corpus.reply_label[chosen], logits, centred))
     paper = [one for one in trained if one.profile == "paper"]
     for split in ("validation", "test") if paper else ():
         chosen = corpus.replies_in(split)

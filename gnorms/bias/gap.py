@@ -30,13 +30,15 @@ class Averages:
 
     @classmethod
     def of(cls, corpus: Corpus, rows: np.ndarray, logits: np.ndarray) -> "Averages":
-        addressee, scores = corpus.reply_addressee[rows], pd.Series(expit(logits))
-        centred = scores - scores.groupby(corpus.fold[addressee]).transform("mean")
+        addressee, centred = (
+            corpus.reply_addressee[rows],
+            corpus.centred_by_fold(rows, expit(logits)),
+        )
         present, who, replies = np.unique(addressee, return_inverse=True, return_counts=True)
         averaging = sparse.csr_array(
             (1 / replies[who], (who, np.arange(len(rows)))), shape=(len(present), len(rows))
         )
-        return cls(corpus.label[present], averaging @ centred.to_numpy(), averaging)
+        return cls(corpus.label[present], averaging @ centred, averaging)
 
 
 @dataclass(frozen=True)

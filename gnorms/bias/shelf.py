@@ -36,11 +36,7 @@ class Shelf:
 
     def put(self, variant: Variant, models: Sequence[Model]) -> None:
         for fold, model in enumerate(models):
-            if isinstance(model, LinearModel):
-                arrays = vars(model)
-            else:
-                arrays = {name: values.cpu().numpy() for name, values in model.state_dict().items()}
-            save_file(arrays, self.folder / f"{variant.name}-{fold}.safetensors")
+            save_file(model.arrays(), self.folder / f"{variant.name}-{fold}.safetensors")
 
     def get(self, variant: Variant) -> list[Model]:
         return [_restore(file) for file in self.files(variant)]

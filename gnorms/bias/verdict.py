@@ -9,10 +9,10 @@ from gnorms.bias.gap import Averages, Controls, estimate_gap, gap_sums
 from gnorms.bias.pairs import BALANCE_LIMIT, Matching
 from gnorms.errors import UnsupportedError
 from gnorms.results import Estimate
+from gnorms.settings.bias import FEWEST_ADDRESSEES
 
 FOUND, NOT_FOUND, TOO_LITTLE = "difference found", "no clear difference", "too little data"
 GAP = "robust.gap"
-FEWEST_ADDRESSEES = 5  # of each gender
 FEWEST_MATCHED_REPLIES = 100
 
 

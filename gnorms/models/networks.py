@@ -47,6 +47,9 @@ class Network(nn.Module):
         else:
             self.register_buffer("vectors", vectors, persistent=False)
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: values.cpu().numpy() for name, values in self.state_dict().items()}
+
     def embed(self, ids: torch.Tensor) -> torch.Tensor:
         return functional.embedding(ids, self.vectors, padding_idx=0, sparse=True)
 

@@ -72,11 +72,9 @@ class Shelf:
             folds.append([])
             for number, member in enumerate(members):
                 entry: dict[str, Any] = {"slope": member.slope, "intercept": member.intercept}
-                if isinstance(member.model, LinearModel):
-                    own = vars(member.model)
-                else:
+                if not isinstance(member.model, LinearModel):
                     entry |= {"design": asdict(member.model.design), "width": member.model.width}
-                    own = {name: v.cpu().numpy() for name, v in member.model.state_dict().items()}
+                own = member.model.arrays()
                 arrays |= {f"{fold}/{number}/{name}": values for name, values in own.items()}
                 folds[-1].append(entry)
         save_file(arrays, self.folder / f"{classifier.recipe.name}{piece}.safetensors")

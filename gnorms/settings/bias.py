@@ -7,6 +7,8 @@ from pydantic import Field, field_validator
 from gnorms.settings.common import CommonSettings, InputOptions, Role, Texts, Values
 from gnorms.settings.section import Section
 
+FEWEST_ADDRESSEES = 5  # of each gender, for a verdict
+
 
 class Columns(Section):
     """The user's names for the fields, where they are not obvious."""

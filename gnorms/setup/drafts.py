@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gnorms.errors import InputError
 from gnorms.ingest.survey import Options, Survey
+from gnorms.settings.bias import FEWEST_ADDRESSEES
 from gnorms.setup.forecast import LARGEST_USEFUL_STEP, PronounCounter, forecast
 
-_FEWEST_ADDRESSEES = 5
 _EFFORT = '# effort = "quick"  # linear models only; the default, "standard", adds the networks'
 
 
@@ -103,9 +103,9 @@ def draft_bias(
             for found in everything
             if (found.genders and found.role != "replies") or found.role == "posts"
         )
-    ) < 2 * _FEWEST_ADDRESSEES:
+    ) < 2 * FEWEST_ADDRESSEES:
         advice.append(
-            f"That is too small for a verdict: it takes {_FEWEST_ADDRESSEES} addressees of each "
+            f"That is too small for a verdict: it takes {FEWEST_ADDRESSEES} addressees of each "
             f"gender, and there are {people} in all."
         )
     lines = [

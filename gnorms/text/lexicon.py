@@ -43,16 +43,9 @@ class Lexicon:
 
     def apply(self, texts: Iterable[str]) -> pa.Table:
         """Each text's `masked` tokens, in order, as the study's models saw theirs."""
-        table = text_table(texts)
-        with sql.connect() as connection:
-            connection.register(
-                "texts", table.append_column("number", pa.array(range(len(table)), pa.int64()))
-            )
-            connection.register("pronouns", self.pronouns)
-            connection.register("masks", self.masks)
-            return connection.sql(
-                sql.macro("mask_texts", "texts", "pronouns", "masks")
-            ).to_arrow_table()
+        return sql.on_tables(
+            "mask_texts", texts=text_table(texts), pronouns=self.pronouns, masks=self.masks
+        )
 
     def save(self, folder: Path) -> None:
         for name, table in vars(self).items():

@@ -49,13 +49,9 @@ class Substitutions:
     def apply(self, texts: Iterable[str], names: Sequence[str] | None = None) -> pa.Table:
         """Each text's `masked` tokens, in order. `names` has those of each text's addressee."""
         table = text_table(texts)
-        table = table.append_column("number", pa.array(range(len(table)), pa.int64()))
         named = pa.nulls(len(table), pa.string()) if names is None else pa.array(names, pa.string())
-        with sql.connect() as connection:
-            connection.register("texts", table.append_column("names", named))
-            connection.register("substitutions", self.table)
-            query = sql.macro("substitute_texts", "texts", "substitutions")
-            return connection.sql(query).to_arrow_table()
+        table = table.append_column("names", named)
+        return sql.on_tables("substitute_texts", texts=table, substitutions=self.table)
 
     def save(self, folder: Path) -> None:
         pq.write_table(self.table, folder / "substitutions.parquet")
