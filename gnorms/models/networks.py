@@ -11,8 +11,9 @@ from torch.nn import functional
 
 from gnorms.models.randomness import Dropout, seeded
 from gnorms.models.sequences import Sequences
+from gnorms.models.threads import jobs_at_once, side_by_side
 
-_SCORING_ROWS = 50_000
+_SCORING_ROWS, _ROWS_WORTH_SHARING = 50_000, 20_000
 Step = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]  # from ids and lengths
 Imbalance = Literal["balanced_batches", "weighted_loss", "ignored"]
 
@@ -67,18 +68,31 @@ class Network(nn.Module):
     def logits(self, texts: Sequences) -> np.ndarray:
         return self.read(texts, self.score_longest_first, ()).double().cpu().numpy()
 
-    @torch.no_grad()
     def read(self, texts: Sequences, step: Step, shape: tuple[int, ...]) -> torch.Tensor:
         """`step`'s output for each text, in float32 so that it does not depend on the batch."""
         self.eval()
         order = np.argsort(-texts.lengths, kind="stable")
         outputs = self.vectors.new_empty(len(texts), *shape)
-        for start in range(0, len(texts), _SCORING_ROWS):
-            rows = order[start : start + _SCORING_ROWS]
+
+        @torch.no_grad()
+        def fill(rows: np.ndarray) -> None:
             chunk = texts.take(rows).cut(self.longest)
             ids = torch.from_numpy(chunk.padded()).to(self.vectors.device)
             lengths = torch.from_numpy(chunk.lengths).clamp(min=1)
             outputs[torch.from_numpy(rows)] = step(ids, lengths).float()
+
+        jobs = jobs_at_once() if len(texts) > _ROWS_WORTH_SHARING else 1
+        shares = (order[job::jobs] for job in range(jobs))
+        chunks = [
+            share[start : start + _SCORING_ROWS]
+            for share in shares
+            for start in range(0, len(share), _SCORING_ROWS)
+        ]
+        if jobs == 1:
+            list(map(fill, chunks))
+        else:
+            with side_by_side(jobs) as pool:
+                list(pool.map(fill, chunks))
         return outputs
 
 
