@@ -15,7 +15,7 @@ import gnorms
 from benchmarks.speed.timing import Row, timed
 from gnorms.store.study import StudyFolder
 
-MATCHIT_SECONDS = 120
+MATCHIT_SECONDS = 60
 MATCHIT = """
 rows <- read.csv(commandArgs(TRUE)[1])
 library(MatchIt)

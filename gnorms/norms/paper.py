@@ -80,8 +80,8 @@ def _select(panel: pd.DataFrame, rows: Rows, window: Window) -> pd.DataFrame:
         return cells
     cells = cells[cells["user"].notna()]
     users, after = cells["user"], cells["day_offset"] >= 0
-    sides = (users[cells["event_year"] & side].unique() for side in (after, ~after))
-    stayers = np.intersect1d(*sides, assume_unique=True)
+    early, late = (users[cells["event_year"] & side].unique() for side in (~after, after))
+    stayers = np.intersect1d(early, late, assume_unique=True)
     if len(stayers) < 2:
         raise UnsupportedError("Fewer than two known authors post on both sides of the event.")
     return cells[cells["user"].isin(stayers) | ~cells["event_year"]]
