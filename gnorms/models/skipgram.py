@@ -49,10 +49,7 @@ def train_skipgram(
 ) -> np.ndarray:
     """(words, dim) vectors. `counts` holds each id's frequency in `corpus`."""
     rng, device, words = np.random.default_rng(options.seed), best_device(), len(counts)
-    # Word vectors are in the first half of the table, and context vectors in the second.
-    table = torch.zeros(2 * words, options.dim, device=device)
-    start = (2 * rng.random((words, options.dim), np.float32) - 1) / options.dim
-    table[:words] = torch.from_numpy(start)
+    table = _starting_table(words, options.dim, rng, device)
     total = options.epochs * len(corpus.ids)
     step_tokens = min(total // _FEWEST_STEPS, _TOKENS_PER_STEP[device.type])
     step_tokens = max(step_tokens, _TOKENS_SHARING_NEGATIVES)
@@ -67,6 +64,15 @@ def train_skipgram(
             list(running)
             on_progress(progress)
     return table[:words].cpu().numpy().copy()
+
+
+def _starting_table(
+    words: int, dim: int, rng: np.random.Generator, device: torch.device
+) -> torch.Tensor:
+    """Word vectors in the first half, and context vectors in the second."""
+    table = torch.zeros(2 * words, dim, device=device)
+    table[:words] = torch.from_numpy((2 * rng.random((words, dim), np.float32) - 1) / dim)
+    return table
 
 
 def _planned_steps(
