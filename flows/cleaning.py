@@ -11,7 +11,7 @@ from gnorms.store import stages
 from gnorms.store.study import Study, StudyFolder
 from gnorms.warehouse import connection
 from gnorms.warehouse.build import run_dbt
-from gnorms.warehouse.sources import load, load_parts, parquet_files
+from gnorms.warehouse.sources import load, load_parts
 
 from .spreading import spread
 from .stage import Run, Work, stage, step
@@ -54,7 +54,7 @@ def clean(work: Work) -> None:
 def tokenise_part(study: Study, part: str) -> Path:
     file = study.folder.stage("clean") / "tokens" / f"{part}.parquet"
     with sql.connect() as database, replacing(file) as path:
-        parquet_files(database, [study.folder.part(part)]).create_view("posts")
+        sql.parquet_files(database, [study.folder.part(part)]).create_view("posts")
         database.sql(sql.macro("clean_posts", "posts")).write_parquet(str(path))
     return file
 

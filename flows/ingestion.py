@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gnorms import sql
 from gnorms.errors import InputError
-from gnorms.ingest import intake, manifest, parts
+from gnorms.ingest import intake, manifest, overwrites, parts
 from gnorms.ingest.erasure import finish_erasure
 from gnorms.ingest.manifest import Source
 from gnorms.keys import ingest_key, stage_keys
@@ -52,11 +52,12 @@ def ingest(study: Study, alone: bool = True) -> Run:
         if alone:
             finish_erasure(folder)
         sources, stored = manifest.current_sources(study), manifest.stored_sources(folder)
-        known = {(source.role, source.path): source for source in stored}
+        known = {(one.role, one.path): one for one in stored if not one.is_earlier}
         new = [
             one
             for one in sources
-            if known.get((one.role, one.path)) != one or not manifest.has_part(folder, one)
+            if not one.is_earlier
+            and (known.get((one.role, one.path)) != one or not manifest.has_part(folder, one))
         ]
         record = None if new else stages.finished(folder, "ingest", ingest_key(study, sources))
         if not record:
@@ -64,6 +65,7 @@ def ingest(study: Study, alone: bool = True) -> Run:
                 sources = _take_in(Work(Run(study, sources, {}), record, advance), new)
                 record.key = ingest_key(study, sources)
         if alone:
+            finish_erasure(folder)  # a new file may have tied an erased id to a handle
             parts.sweep(folder)
     run = Run(study, sources, stage_keys(study, sources))
     run.records.append(record)
@@ -87,7 +89,7 @@ def _take_in(work: Work, new: list[Source]) -> list[Source]:
             work.check(connection.sql(sql.macro("profile_ingest")).df())
     if not unread:
         intake.require_named_columns(study, run.sources)
-    manifest.commit(run.folder, read)
+    run.sources = earlier + overwrites.take_in(study, read)
     if unread:
         first = min(unread, key=lambda one: one.is_fresh)
         more = f" {len(unread) - 1} more files cannot be read." if len(unread) > 1 else ""

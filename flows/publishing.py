@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gnorms.quality.profiles import profile_report
 from gnorms.report.edition import Edition, Provenance
-from gnorms.report.quality import remove_quality_page
+from gnorms.report.quality import is_our_page
 from gnorms.store.publish import link_files, new_edition
 
 from .reviewing import write_quality_page
@@ -27,4 +27,5 @@ def publishing(work: Work, edition: Edition, shelf: Path) -> Iterator[None]:
         write_quality_page(run, [*run.records, work.record], draft / "out")
         link_files(shelf, draft / "shelf")
         yield
-    remove_quality_page(folder.root / "quality.html")
+    if is_our_page(stale := folder.root / "quality.html"):  # left by a run that stopped
+        stale.unlink()

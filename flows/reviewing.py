@@ -5,10 +5,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from gnorms.errors import InputError
 from gnorms.files import replacing
 from gnorms.quality.history import past_runs, profile_path
 from gnorms.quality.suites import write_data_docs
-from gnorms.report.quality import Quality
+from gnorms.report.anonymous import numbered
+from gnorms.report.quality import Quality, is_our_page
+from gnorms.report.table import write_csv
 from gnorms.store.frames import read_frame
 from gnorms.store.publish import remove, require_ours
 from gnorms.store.stages import StageRecord, finished
@@ -28,6 +33,10 @@ def write_quality_page(run: "Run", records: Sequence[StageRecord], to: Path) -> 
         import_module(f"gnorms.warehouse.{kind}").read_counts(folder).table() if sampled else None,
         read_model(folder, "norms_volume") if sampled and kind == "norms" else None,
     )
+    if (to / "quality.html").exists() and not is_our_page(to / "quality.html"):
+        raise InputError(f"gnorms writes to {to / 'quality.html'}, but did not make it. Move it.")
+    paths = [(name, source.path) for name, (source, _) in numbered(quality.sources).items()]
+    write_csv(pd.DataFrame(paths, columns=["file", "path"]), folder.private / "files.csv")
     with replacing(to / "quality.html") as temporary:
         temporary.write_text(quality.page(), encoding="utf-8")
     return to / "quality.html"
@@ -44,7 +53,8 @@ def review(run: "Run", data_docs: bool) -> None:
     if data_docs:
         site = folder.root / "data-docs"
         require_ours(site, "index.html")
-        remove(site)
+        for name in ("index.html", "expectations", "validations", "static"):
+            remove(site / name)
         profiles = {
             record.name: read_frame(profile_path(folder, record.name)) for record in records
         }

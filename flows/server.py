@@ -10,6 +10,7 @@ from contextlib import contextmanager
 # A failed run gets one message from us. Prefect's own log still reaches its server.
 os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
 
+import httpx
 from prefect import get_client, settings
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events.worker import EventsWorker
@@ -18,7 +19,9 @@ from prefect.states import State
 
 from gnorms.collector import collector_paused
 
+from . import access
 from .local_server import starting_server
+from .redaction import original_of
 
 _RECORDING_SECONDS = 10
 _TEMPORARY = {
@@ -45,19 +48,25 @@ def run_flow(name: str, study: str, **parameters: object) -> None:
         if temporary:
             _wait_until_recorded(state, _LAST_TASKS[name])
     # Under a notebook's event loop this would otherwise return a coroutine, and hide a failure.
-    state.result(_sync=True)
+    outcome = state.result(raise_on_failure=False, _sync=True)
+    if isinstance(outcome, BaseException):
+        raise original_of(outcome)
 
 
 @contextmanager
 def _server(meanwhile: Sequence[str]) -> Iterator[bool]:
     """Yield whether it is temporary."""
-    if _configured_server_answers():
+    access.bypass_proxies()
+    if address := access.permitted_server():
+        with access.using_server(address):
+            if _server_answers():
+                _import_all(meanwhile)
+                yield False
+                return
+    secret = access.new_secret()
+    with starting_server(0, _TEMPORARY | access.server_settings(secret)) as wait:
         _import_all(meanwhile)
-        yield False
-        return
-    with starting_server(0, _TEMPORARY) as wait:
-        _import_all(meanwhile)
-        with settings.temporary_settings({settings.PREFECT_API_URL: wait()}):
+        with access.using_own_server(wait(), secret):
             try:
                 yield True
             finally:
@@ -73,12 +82,14 @@ def _import_all(modules: Sequence[str]) -> None:
             importlib.import_module(module)
 
 
-def _configured_server_answers() -> bool:
-    if not settings.PREFECT_API_URL.value():
-        return False
+def _server_answers() -> bool:
+    """Its health check needs no password, so it would not show that ours is refused."""
     no_retries = settings.temporary_settings({settings.PREFECT_CLIENT_MAX_RETRIES: 0})
     with no_retries, get_client(sync_client=True) as client:
-        return client.api_healthcheck() is None
+        try:
+            return client.hello().is_success
+        except httpx.HTTPError:
+            return False
 
 
 def _wait_until_recorded(state: State, last_task: str) -> None:

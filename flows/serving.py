@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +17,7 @@ from prefect.types.entrypoint import EntrypointType
 from gnorms.errors import InputError
 from gnorms.store.study import Study
 
-from . import studies
+from . import access, studies
 from .local_server import starting_server
 
 _DAILY = timedelta(days=1)
@@ -34,19 +35,31 @@ def serve_studies(opened: Sequence[Study], port: int, every: timedelta) -> None:
             f"Two studies' folders are named `{name}`. Rename one, or serve them apart."
         )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with (
-        suppress(KeyboardInterrupt),
-        starting_server(port, {"PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "0"}) as wait,
-    ):
-        address = os.environ["PREFECT_API_URL"] = wait()
-        with settings.temporary_settings({settings.PREFECT_API_URL: address}):
+    access.bypass_proxies()
+    secret = access.lasting_secret(port)
+    options = access.server_settings(secret) | {"PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "0"}
+    with suppress(KeyboardInterrupt), starting_server(port, options) as wait:
+        address = wait()
+        os.environ.update(PREFECT_API_URL=address, PREFECT_API_AUTH_STRING=secret)
+        with access.using_own_server(address, secret):
             print(
-                f"Prefect's UI is at {address.removesuffix('/api')}. Stop with Ctrl-C.", flush=True
+                f"Prefect's UI is at {address.removesuffix('/api')}. Stop with Ctrl-C.",
+                _password_line(secret, port),
+                sep="\n",
+                flush=True,
             )
             serve(
                 *(one for study in opened for one in _deployments(study, every)),
                 print_starting_message=False,
             )
+
+
+def _password_line(secret: str, port: int) -> str:
+    if settings.PREFECT_SERVER_API_AUTH_STRING.value():
+        return "Its password is your PREFECT_SERVER_API_AUTH_STRING."
+    # Others may be able to read a log file.
+    shown = f"{secret}, and is kept " if sys.stdout.isatty() else ""
+    return f"Its password is {shown}in {access.secret_file(port)}"
 
 
 def _name(study: Study) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from prefect import Task
 from prefect.utilities.callables import get_call_parameters
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 from gnorms.store.study import Study
 
 Item = TypeVar("Item")
@@ -70,11 +70,13 @@ def _on_cluster(
         try:
             workers = runner.client.scheduler_info(-1)["workers"].values()
         except (OSError, ValueError) as error:
-            raise InputError(
+            raise SettingsError(
                 f"`cluster`: no Dask scheduler answers at {study.settings.cluster}."
             ) from error
         if not workers:
-            raise InputError(f"The cluster at {study.settings.cluster} has no workers. Start one.")
+            raise SettingsError(
+                f"The cluster at {study.settings.cluster} has no workers. Start one."
+            )
         labelled = any(_GPU in worker["resources"] for worker in workers)
         futures = [_submit(runner, task, study, item, labelled and trains(item)) for item in items]
         yield (future.result() for future in futures)
@@ -84,7 +86,7 @@ def _connected(address: str) -> Any:
     try:
         from prefect_dask import DaskTaskRunner
     except ImportError as error:
-        raise InputError(
+        raise SettingsError(
             "`cluster` needs gnorms' `cluster` extra. Install it, here and on the workers."
         ) from error
     return DaskTaskRunner(address=address, client_kwargs={"set_as_default": False})

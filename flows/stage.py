@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Generic
+from typing import Generic, ParamSpec, TypeVar
 
 import pandas as pd
 from prefect import Task, task
@@ -12,7 +12,7 @@ from prefect.runtime import task_run
 from prefect.states import Completed, State
 
 from gnorms.errors import CheckError
-from gnorms.ingest.manifest import Source, summary
+from gnorms.ingest.manifest import Source, summaries
 from gnorms.ingest.summary import Summary
 from gnorms.progress import progress_bar
 from gnorms.quality import history
@@ -22,13 +22,20 @@ from gnorms.store.stages import StageRecord
 from gnorms.store.study import Kind, Study, StudyFolder
 
 from .artifacts import show_checks
+from .redaction import redacting
 
-# A task's result is its files. Prefect keeps none, and nothing is pickled.
-step = task(cache_policy=NO_CACHE, persist_result=False)
-# For a task that runs once in a flow, and so needs no suffix to its name.
-named_step = task(
-    cache_policy=NO_CACHE, persist_result=False, task_run_name=lambda: task_run.task_name
-)
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
+    """Make a Prefect task. Its result is its files: Prefect keeps none, and nothing is pickled."""
+    return task(cache_policy=NO_CACHE, persist_result=False)(redacting(function))
+
+
+def named_step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
+    """The same, for a task that runs once in a flow, and so needs no suffix to its name."""
+    return step(function).with_options(task_run_name=lambda: task_run.task_name)
 
 
 # Not a dataclass, whose fields Prefect would search through for every task.
@@ -41,7 +48,7 @@ class Run(Generic[Kind]):
         self.records: list[StageRecord] = []  # of the stages so far
 
     def summaries(self) -> list[tuple[Source, Summary]]:
-        return [(source, summary(self.folder, source)) for source in self.sources]
+        return summaries(self.folder, self.sources)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The flows. Each imports its own stages, so that an ingestion never waits for torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib import import_module
@@ -9,13 +9,13 @@ from typing import Annotated, Literal, cast
 from uuid import UUID
 
 import filelock
-from prefect import flow
+from prefect import Flow, flow
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.runtime import deployment, flow_run
 from prefect.states import Completed, State
 from pydantic import Field
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 from gnorms.ingest.manifest import NoFilesError
 from gnorms.results import Results
 from gnorms.store import publish, stages
@@ -24,6 +24,7 @@ from gnorms.store.study import Study
 from . import ingestion
 from .artifacts import show_checks, show_results
 from .cleaning import clean, open_warehouse
+from .redaction import RedactedError, redacting
 from .stage import Run, Stage
 
 Folder = Annotated[
@@ -39,7 +40,8 @@ def _run_name() -> str:
     return f"{flow_run.flow_name} of {Path(flow_run.parameters['study']).name}"
 
 
-gnorms_flow = flow(persist_result=False, flow_run_name=_run_name)
+def gnorms_flow(function: Callable[..., State | None]) -> Flow:
+    return flow(persist_result=False, flow_run_name=_run_name)(redacting(function))
 
 
 @gnorms_flow
@@ -59,10 +61,12 @@ def ingest(
             )
         try:
             run = ingestion.ingest(opened, alone)
-        except (NoFilesError, ingestion.StillArrivingError) as error:
-            if not patient:
-                raise
-            return Completed(name="Waiting", message=str(error))
+        except RedactedError as error:
+            if patient and isinstance(error.original, NoFilesError):
+                return Completed(name="Waiting", message="No file has arrived yet.")
+            if patient and isinstance(error.original, ingestion.StillArrivingError):
+                return Completed(name="Waiting", message=f"A file may still be arriving. {error}")
+            raise
         # While a run has the warehouse, tokenising is left to whoever comes next.
         if alone:
             open_warehouse(run)
@@ -127,12 +131,12 @@ def quality(
 
 def _open(location: str, kind: str | None = None, effort: str = "") -> Study:
     if not Path(location).is_absolute():
-        raise InputError(
+        raise SettingsError(
             f"`{location}` must be an absolute path, as a worker runs in a folder of its own."
         )
     study = Study.open(location)
     if kind not in (None, study.settings.study):
-        raise InputError(
+        raise SettingsError(
             f"{location} is a {study.settings.study} study, and this needs a {kind} study."
         )
     if effort in ("quick", "standard", "full"):

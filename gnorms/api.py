@@ -37,9 +37,14 @@ def ingest(study: str | os.PathLike[str]) -> dict[str, Summary]:
     """Read and tokenise new and changed files. Returns what each of the study's files holds."""
     opened = Study.open(study)
     _run_flow(opened, "ingest")
-    stored = {(one.role, one.path): one for one in manifest.stored_sources(opened.folder)}
-    named = (stored.get((one.role, one.path)) for one in manifest.current_sources(opened))
-    return {one.path: manifest.summary(opened.folder, one) for one in named if one}
+    named = {(one.role, one.path) for one in manifest.current_sources(opened)}
+    keeps_earlier = opened.settings.input.overwritten == "keep"
+    stored = [
+        one
+        for one in manifest.stored_sources(opened.folder)
+        if (one.role, one.path) in named and (keeps_earlier or not one.is_earlier)
+    ]
+    return {one.path: summary for one, summary in manifest.summaries(opened.folder, stored)}
 
 
 def monitor(study: str | os.PathLike[str]) -> dict[str, Any]:
@@ -100,8 +105,8 @@ def _run_flow(study: Study, name: str | None = None, **parameters: object) -> No
 def load(study: str | os.PathLike[str]) -> "TrainedStudy":
     """The published results of a study, and the model behind its verdict."""
     folder = StudyFolder.at(study)
-    shelf = publish.published(folder) / "shelf"
-    if not (folder.out.is_symlink() and shelf.is_dir()):
+    edition = publish.published(folder)
+    if not (edition and (shelf := edition / "shelf").is_dir()):
         raise InputError(f"{folder.root} has no trained model yet. Run `gnorms run` on it first.")
     results = Results.read(folder.out)
     return import_module(f"gnorms.{results.content['study']}.trained").open_trained(results, shelf)

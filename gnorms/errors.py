@@ -12,6 +12,14 @@ class InputError(GnormsError):
     """The settings or the input are wrong. The message names the place and the remedy."""
 
 
+class SettingsError(InputError):
+    """The same, with a message that quotes nothing from the user's files of posts."""
+
+
+class BusyError(GnormsError):
+    """Another run has the study."""
+
+
 class CheckError(GnormsError):
     """A stage's output failed a quality check, so the run stopped."""
 

@@ -9,7 +9,6 @@ import json
 import lzma
 import os
 import secrets
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,13 +18,9 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import chardet
+from backports import zstd
 
 from gnorms.errors import InputError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 File = Path | zipfile.Path
 # Reddit's dumps are compressed with a window of 2 GB, which zstd refuses unless told.

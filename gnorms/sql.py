@@ -1,6 +1,8 @@
 """Runs the dbt project's macros on DuckDB without a dbt run."""
 
+import glob
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +23,7 @@ def connect(
 ) -> duckdb.DuckDBPyConnection:
     config: dict[str, Any] = {"autoinstall_known_extensions": False}
     if spill_to is not None:
+        spill_to.parent.mkdir(exist_ok=True)
         config["temp_directory"] = str(spill_to)
         config["memory_limit"] = f"{memory}B"
     connection = duckdb.connect(database, config=config)
@@ -29,6 +32,14 @@ def connect(
     if connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
         connection.execute("set enable_progress_bar = false")
     return connection
+
+
+def parquet_files(
+    connection: duckdb.DuckDBPyConnection, paths: Sequence[Path]
+) -> duckdb.DuckDBPyRelation:
+    return connection.read_parquet(
+        [glob.escape(str(path)) for path in paths], hive_partitioning=False
+    )
 
 
 def for_threads(table: "pa.Table") -> "pa.Table":

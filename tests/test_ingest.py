@@ -4,8 +4,9 @@ from datetime import date, datetime
 import pandas as pd
 import pytest
 
-from gnorms import InputError, sql
-from gnorms.ingest import manifest
+from gnorms import InputError
+from gnorms.ingest import manifest, overwrites
+from gnorms.ingest.erasure import finish_erasure
 from gnorms.ingest.intake import ingest_source
 from gnorms.ingest.parts import sweep
 from gnorms.store.study import Study
@@ -23,11 +24,12 @@ def ingest(folder, files, settings="event = 2017-10-17", inputs=""):
         )
     study = Study.open(folder)
     study.folder.create()
-    sources = [ingest_source(study, source) for source in manifest.current_sources(study)]
-    manifest.commit(study.folder, sources)
+    files = [source for source in manifest.current_sources(study) if not source.is_earlier]
+    sources = overwrites.take_in(study, [ingest_source(study, source) for source in files])
+    finish_erasure(study.folder)
     sweep(study.folder)
     posts = pd.concat(pd.read_parquet(study.folder.part(source.part)) for source in sources)
-    return posts, [manifest.summary(study.folder, source) for source in sources]
+    return posts, [summary for _, summary in manifest.summaries(study.folder, sources)]
 
 
 def read(folder, name, content, **options):
@@ -118,16 +120,6 @@ def test_a_stray_quote_swallows_nothing_unseen(tmp_path):
     assert (list(posts["text"]), summary.rejected) == (["fine"], {"broken_quotes": 3})
     [listed] = (tmp_path / "private" / "rejected").iterdir()
     assert list(pd.read_json(listed, lines=True)["place"]) == [2, 3, 4]
-
-
-def test_spellings_of_a_gender_are_one_group():
-    written = ["W", "F", "female", "Woman "]
-    with sql.connect() as connection:
-        connection.execute("create table given as select unnest(?) as written", [written])
-        plain = f"lower({sql.macro('category', 'written')})"
-        assert connection.sql(
-            f"select distinct {sql.macro('gender', plain)} from given"
-        ).fetchall() == [("woman",)]
 
 
 def test_half_an_emoji_and_a_late_key(tmp_path):

@@ -152,11 +152,31 @@ def test_erasing_by_handle_ends_even_if_it_is_stopped(tmp_path, monkeypatch):
     only_id = "author,time,text\n1,2017-10-17,also hers\n"
     ingest(tmp_path, {"a.jsonl": lines(twitter_v1()), "b.csv": only_id})
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(erasure, "_rewrite", lambda *_: sys.exit())
+        patch.setattr(manifest, "copy_part", lambda *_: sys.exit())
         gnorms.erase(tmp_path, "@Ann")
     assert erasure.finish_erasure(StudyFolder.at(tmp_path)) == 2
     posts, summaries = ingest(tmp_path, {})
     assert (list(posts["text"]), [one.records for one in summaries]) == (["Så bra <3", ""], [2, 0])
+
+
+WITH_IDS = """author_id,username,time,text
+111,zqvictim,2017-10-01,zqtext one
+222,bo,2017-10-20,he said two
+333,zqvictim,2019-01-01,a later owner of the handle
+111,zqvictim,zqshifted cell,x
+"""
+HANDLES_ONLY = "username,time,text\n@ZqVictim,2017-10-02,zqtext three\nbo,2017-10-21,he said four\n"
+
+
+@pytest.mark.parametrize("before", ["ab", "a", "b", ""])
+def test_erasing_by_id_finds_the_handle_in_files_that_come_before_or_after(tmp_path, before):
+    files = {"a.csv": WITH_IDS, "b.csv": HANDLES_ONLY, "c.csv": "time,text\n2017-10-17,other\n"}
+    ingest(tmp_path, {name: files[name] for name in files if name[0] in before + "c"})
+    gnorms.erase(tmp_path, "111")
+    if before == "ab":
+        assert traces_of("zqtext", tmp_path) + traces_of("zqshifted", tmp_path) == []
+    assert len(ingest(tmp_path, files)[0]) == 4
+    assert traces_of("zqtext", tmp_path) + traces_of("zqshifted", tmp_path) == []
 
 
 def test_erasing_an_addressee_takes_the_replies_that_name_them(bias_study, tmp_path):
@@ -175,7 +195,7 @@ def test_the_quality_report(quick_study, tmp_path):
             "Passed 2 of 2",
             "<td>2016-12-24</td>",
             "Volume by day",
-            "Year earlier, after",
+            "Earlier year, after",
         )
     )
     assert 'id="gaps"' not in (quick_study / "out" / "quality.html").read_text()

@@ -24,6 +24,10 @@ def test_serve_ingests_on_schedule_and_runs_a_study_from_the_ui(tmp_path, browse
     with running(*serve, log=log, env=os.environ | own) as process:
         eventually(lambda: address in log.read_text())
         assert "Choose another with --port" in command("serve", study, "--port", port).stderr
+        password = tmp_path / "prefect" / f"gnorms-password-{port}"
+        assert (str(password) in log.read_text(), password.stat().st_mode & 0o077) == (True, 0)
+        secret = password.read_text().strip()
+        assert httpx.post(f"{address}/api/deployments/filter").status_code == 401
         elsewhere = httpx.get(f"{address}/api/health", headers={"Origin": "https://example.org"})
         assert "access-control-allow-origin" not in elsewhere.headers
 
@@ -32,6 +36,8 @@ def test_serve_ingests_on_schedule_and_runs_a_study_from_the_ui(tmp_path, browse
         assert source.path == "data/dropped.parquet"
 
         page.goto(f"{address}/deployments")
+        page.locator("input[type=password]").fill(secret)
+        page.keyboard.press("Enter")
         page.get_by_role("row", name=re.compile("watched norms")).get_by_role(
             "link", name="watched"
         ).click()
@@ -42,7 +48,12 @@ def test_serve_ingests_on_schedule_and_runs_a_study_from_the_ui(tmp_path, browse
         run = page.get_by_role("link", name="View run").get_attribute("href")
         page.goto("about:blank")  # its live graph would take a core from the run
         eventually(
-            lambda: httpx.get(f"{address}/api/artifacts/gnorms-models/latest").is_success, 300
+            lambda: (
+                httpx.get(
+                    f"{address}/api/artifacts/gnorms-models/latest", auth=tuple(secret.split(":"))
+                ).is_success
+            ),
+            300,
         )
         page.goto(address + run)
         page.get_by_role("tab", name="Artifacts").click()

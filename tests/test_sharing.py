@@ -1,6 +1,7 @@
 """What leaves a study: its pages and its bundle."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -56,7 +57,8 @@ def test_nothing_planted_is_published_or_bundled(study, tmp_path):
         assert not [
             secret for secret in (HANDLE, RAW_ID, *RARE_PHRASE.split(), key) if secret in text
         ], name
-    assert not [name for name, text in bundled.items() if "posts.csv" in text or "data/*" in text]
+        assert not re.search(r"(posts|responses|labelled)\.[ct]sv|data/\*", text), name
+    assert "data/posts.csv" in (study / "private" / "files.csv").read_text()
     assert (
         RARE_PHRASE
         in (study / "data" / ("responses.csv" if "x=1" in study.name else "posts.csv")).read_text()

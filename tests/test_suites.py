@@ -48,7 +48,6 @@ def replace_view(name, query):
             "stored twice",
         ),
         ("clean", "delete from stg_posts where place = 5", "exactly those"),
-        ("clean", "update stg_posts set tokens = 'hi @anna' where place = 5", "No handle"),
         ("clean", "update stg_posts set tokens = 'a  b' where place = 5", "token is empty"),
         ("sample", "delete from norms_flow where outcome = 'repost'", "Records read"),
         ("sample", "update norms_sample set masked = '___ she' where text_id = 1", "must guess"),

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from gnorms.models import skipgram, training
-from gnorms.models.networks import Design
+from gnorms.models import networks, skipgram, training
+from gnorms.models.networks import Design, build_network
 from gnorms.models.sequences import Sequences
 from gnorms.models.skipgram import SkipGram, train_skipgram
 from gnorms.models.threads import side_by_side
@@ -25,11 +25,20 @@ def on_cpu(monkeypatch):
     monkeypatch.setattr(skipgram, "best_device", lambda: torch.device("cpu"))
 
 
+@pytest.fixture
+def three_cores():
+    """The tests otherwise keep torch to one."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)
+
+
 def vectors_of(texts, **options):
     return train_skipgram(texts, np.bincount(texts.ids), SkipGram(16), **options)
 
 
-def test_a_network_is_the_same_whatever_trains_beside_it(texts, monkeypatch):
+def test_a_network_is_the_same_whatever_trains_beside_it(texts, three_cores, monkeypatch):
     monkeypatch.setattr(training, "SCHEDULE", training.Schedule(max_epochs=1, min_epoch_steps=30))
     data, table = Labelled(texts, np.arange(len(texts)) % 2), torch.eye(80)
     state = torch.get_rng_state()
@@ -45,8 +54,24 @@ def test_a_network_is_the_same_whatever_trains_beside_it(texts, monkeypatch):
     assert torch.equal(torch.get_rng_state(), state)
 
 
-def test_each_job_has_one_core_and_later_threads_have_them_all():
-    cores, seen = torch.get_num_threads(), []
+def test_scoring_on_several_threads_equals_scoring_on_one(texts, three_cores, monkeypatch):
+    network, threads = build_network(Design("lstm", 8), torch.eye(80), 0), set()
+    alone, step = network.logits(texts), network.score_longest_first
+    together = threading.Barrier(3, timeout=60)
+
+    def watched(*batch):
+        threads.add(threading.get_ident())
+        together.wait()
+        return step(*batch)
+
+    monkeypatch.setattr(networks, "_ROWS_WORTH_SHARING", 0)
+    monkeypatch.setattr(network, "score_longest_first", watched)
+    np.testing.assert_allclose(network.logits(texts), alone, atol=1e-6)
+    assert len(threads) == 3
+
+
+def test_each_job_has_one_core_and_later_threads_have_them_all(three_cores):
+    cores, seen = 3, []
     with side_by_side(2) as pool:
         assert pool.submit(torch.get_num_threads).result() == 1
         assert torch.get_num_threads() == cores

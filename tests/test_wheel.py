@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
 import httpx
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from tests.processes import eventually, free_port, running
 
@@ -65,6 +67,15 @@ def test_serve_starts_and_stops(installed, tmp_path):
         installed, "serve", ".", "--port", port, log=log, cwd=tmp_path, env=os.environ | home
     ) as process:
         eventually(lambda: "UI is at" in log.read_text())
-        eventually(lambda: httpx.post(f"http://127.0.0.1:{port}/api/deployments/count").json() == 4)
+        count = f"http://127.0.0.1:{port}/api/deployments/count"
+        secret = (tmp_path / "prefect" / f"gnorms-password-{port}").read_text().strip()
+        eventually(lambda: httpx.post(count, auth=tuple(secret.split(":"))).json() == 4)
         process.terminate()
         assert process.wait(60) == 0
+
+
+def test_the_readme_and_the_metadata_name_the_same_pythons():
+    root = Path(__file__).parents[1]
+    allowed = tomllib.loads((root / "pyproject.toml").read_text())["project"]["requires-python"]
+    minors = [minor for minor in range(8, 20) if f"3.{minor}" in SpecifierSet(allowed)]
+    assert f"Python 3.{minors[0]} to 3.{minors[-1]}" in (root / "README.md").read_text()

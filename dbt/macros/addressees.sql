@@ -1,15 +1,5 @@
 {# The people whom replies are to. #}
 
-{# `value` is in lower case. Any other value stands for a group of its own. #}
-{% macro gender(value) -%}
-    case
-        when {{ value }} in ('w', 'f', 'female', 'woman', 'women', 'k', 'kvinna', 'kvinnor') then 'woman'
-        when {{ value }} in ('m', 'male', 'man', 'men', 'män') then 'man'
-        when {{ value }} not in ('na', 'n/a', 'nan', 'null', 'none', 'unknown', '?', '-') then {{ value }}
-    end
-{%- endmacro %}
-
-
 {# Deals the addressees of each label in turn. `people` has an addressee, a label and a draw. #}
 {% macro deal_addressees(people) -%}
     select

@@ -15,43 +15,50 @@
         cross join (select min(day) as data_first_day, max(day) as data_last_day from covered)
     ),
 
+    -- A window longer than a year is compared with the last dates that lie wholly before it.
+    shifted as (
+        select *, (date_sub('year', first_day, last_day) + 1)::integer as years_earlier from cut_to_data
+    ),
+
     earlier_days as (
         select
-            count(*) filter ({{ year_later('day') }} < event) as days_before,
-            count(*) filter ({{ year_later('day') }} >= event) as days_after
+            count(*) filter ({{ same_date('day') }} < event) as days_before,
+            count(*) filter ({{ same_date('day') }} >= event) as days_after
         from covered
-        cross join cut_to_data
-        where day < first_day and {{ year_later('day') }} between first_day and last_day
+        cross join shifted
+        where day < first_day and {{ same_date('day') }} between first_day and last_day
     )
 
     select
         event,
         first_day,
         last_day,
-        least(days_before, days_after) >= 8 as has_earlier_year,
+        -- A long window is there to be used whole, so its comparison must cover it.
+        least(days_before, days_after) >= 8
+            and (years_earlier = 1 or {{ same_date('data_first_day') }} <= first_day + 31) as has_earlier_year,
         data_first_day,
-        data_last_day
-    from cut_to_data
+        data_last_day,
+        years_earlier
+    from shifted
     cross join earlier_days
 {%- endmacro %}
 
-
-{% macro year_later(day) -%}
-    ({{ day }} + interval 1 year)::date
+{# The day of the window that a day of the earlier year stands beside. #}
+{% macro same_date(day) -%}
+    ({{ day }} + to_years(years_earlier))::date
 {%- endmacro %}
-
 
 {# One row for each day of the window and of the earlier year. 29 February has no twin a year on. #}
 {% macro study_days(window) -%}
     with span as (
         select
-            event, first_day, last_day, has_earlier_year,
-            unnest(generate_series(first_day - 366, last_day, interval 1 day))::date as day
+            event, first_day, last_day, has_earlier_year, years_earlier,
+            unnest(generate_series(first_day - 366 * years_earlier, last_day, interval 1 day))::date as day
         from {{ window }}
     ),
 
     aligned as (
-        select *, case when day >= first_day then day else {{ year_later('day') }} end as same_date
+        select *, case when day >= first_day then day else {{ same_date('day') }} end as same_date
         from span
     )
 
@@ -66,7 +73,6 @@
     from aligned
     where same_date between first_day and last_day and (day >= first_day or has_earlier_year)
 {%- endmacro %}
-
 
 {% macro side() -%}
     case when is_control then 'group' when event_year then 'event' else 'earlier_year' end

@@ -25,7 +25,7 @@
             id_key,
             reply_to_key,
             addressee_key,
-            {{ gender('gender') }} as gender,
+            gender,
             names,
             traits,
             case when language not in ('und', 'unknown', 'undefined', 'na', 'nan', 'none', 'null') then language end

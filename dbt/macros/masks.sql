@@ -54,3 +54,17 @@
     left join ({{ blank_and_mask('tokenised', ['number'], pronouns, masks) }}) using (number)
     order by number
 {%- endmacro %}
+
+{# Whether a pronoun stands for anyone, as in s/he and (s)he, or is declared, as in he/him.
+   `partners` are all the language's third-person pronouns, and `prefixes` what turns one of `forms` into another. #}
+{% macro has_generic_pronoun(words, forms, partners, prefixes) -%}
+    {%- set slashes = "'/', '／', '⁄', '|', '\\'" -%}
+    {%- set before, two_before = words ~ '[nullif(spot - 1, 0)]', words ~ '[case when spot > 2 then spot - 2 end]' -%}
+    {%- set after, two_after = words ~ '[spot + 1]', words ~ '[spot + 2]' -%}
+    len(list_filter({{ words }}, lambda word, spot: case when list_contains({{ forms }}, word) then
+        ({{ after }} in ({{ slashes }}) and list_contains({{ partners }}, {{ two_after }}))
+        or ({{ before }} in ({{ slashes }}) and list_contains({{ partners }}, {{ two_before }}))
+        or ({{ before }} in ({{ slashes }}, '(', ')', ']', '*') and list_contains({{ prefixes }}, {{ two_before }}))
+        or ({{ before }} = '(' and {{ after }} = ',' and list_contains({{ partners }}, {{ two_after }}))
+    end)) > 0
+{%- endmacro %}

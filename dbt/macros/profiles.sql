@@ -18,13 +18,20 @@
         select part, count(*) as posts from stg_posts group by part
     ),
 
+    -- The tokeniser would split a handle that it had missed, so they are counted in the text.
+    written as (
+        select part, place, len(regexp_extract_all(text, '(?i)(?:^|\s)(?:@\w|\S*https?://)')) as handles_and_links
+        from raw_posts
+        where part in (select part from raw_parts where not checked) and (place < 10000 or place % 20 = 0)
+    ),
+
     searched as (
         select
             part,
-            count(*) filter (regexp_matches(tokens, '@[\p{L}\p{N}_]|https?://')) as with_handle_or_link,
+            count(*) filter (len(regexp_extract_all(tokens, '<user>|<url>')) < handles_and_links) as with_handle_or_link,
             count(*) filter (contains(tokens, '  ')) as with_empty_token
         from stg_posts
-        where part in (select part from raw_parts where not checked)
+        join written using (part, place)
         group by part
     )
 

@@ -108,6 +108,10 @@
 {%- endmacro %}
 
 
+{% macro written_genders() -%}
+    select distinct gender from raw_posts where gender is not null
+{%- endmacro %}
+
 {% macro genders_found() -%}
     select coalesce(gender, '') as gender, count(*) as addressees
     from bias_people

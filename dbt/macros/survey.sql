@@ -7,7 +7,7 @@
         min(posted_at) as first,
         max(posted_at) as last,
         list(distinct hash(author)) filter (author is not null) as authors,
-        histogram({{ gender('gender') }}) as genders
+        histogram(gender) as genders
     from parsed
     where rejection is null
 {%- endmacro %}

@@ -31,7 +31,7 @@
             {{ category('topic') }} as topic,
             try_cast(trim(control) as boolean) as control,
             coalesce(trim(control), '') != '' as has_control,
-            try_cast(replace(replace(score, ',', '.'), '−', '-') as double) as score
+            score
         from (select *, {{ written_time() }} as written from records)
     )
 
@@ -42,7 +42,6 @@
             when has_control and control is null then 'control is not true or false'
             when time is null then 'the time is missing or unreadable'
             when label is null then 'the label is not 1 (she) or 0 (he)'
-            when score is null or not isfinite(score) then 'the score is not a number'
         end as problem
     from typed
     order by number

@@ -19,6 +19,8 @@ sources:
         description: One row for each masked token, with its replacement.
       - name: raw_bias_settings
         description: One row, with the bias study's settings that SQL needs.
+      - name: raw_genders
+        description: One row for each value of the gender column, with the group that it stands for.
       - name: raw_substitutions
         description: One row for each token that the bias study replaces or spares, and for each ending.
       - name: raw_scores

@@ -1,7 +1,6 @@
 """Stages from scores to the published report."""
 
 from dataclasses import asdict
-from pathlib import PurePath
 
 import pandas as pd
 from pydantic import TypeAdapter
@@ -69,12 +68,9 @@ def read_extras(
     folder, settings = study.folder, study.settings
     lexicons = [read_categories(folder.resolve(path)) for path in settings.lexicons]
     labelled = [read_labelled(folder.resolve(one.path), one) for one in settings.transfer]
+    # A file's own name may be an account's.
+    names = [one.name or f"labelled file {n}" for n, one in enumerate(settings.transfer, 1)]
     return (
-        dict(zip(_short_names(settings.lexicons), lexicons, strict=True)),
-        dict(zip(_short_names([one.path for one in settings.transfer]), labelled, strict=True)),
+        {f"lexicon {number}": one for number, one in enumerate(lexicons, 1)},
+        dict(zip(names, labelled, strict=True)),
     )
-
-
-def _short_names(paths: list[str]) -> list[str]:
-    names = [PurePath(path.replace("\\", "/")).name for path in paths]
-    return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]

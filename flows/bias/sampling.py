@@ -19,7 +19,7 @@ def sample(work: Work[BiasSettings]) -> None:
     pack, masks = pack_and_masks(work.run.study)
     substitutions = Substitutions.of(pack, masks)
     substitutions.save(work.output)
-    load_settings(folder, settings, substitutions)
+    load_settings(folder, settings, pack, substitutions)
     run_dbt(folder, "run", "--select", "tag:bias")
     read_counts(folder).require_both_genders(connection.query(folder, "genders_found").to_pandas())
     work.check(connection.profile(folder, "bias_sample"))

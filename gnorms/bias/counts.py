@@ -83,5 +83,6 @@ class Counts:
             raise InputError(
                 f"No reply to {' or to '.join(missing)} is left, so there is nothing to compare. "
                 f"Addressees by gender: {values or 'none'}. Replies dropped: {reasons or 'none'}. "
-                "Check `genders`, and `addressees` and `columns` under [input], in study.toml."
+                'In study.toml, say which value is which, as genders = { women = "…", men = "…" }, '
+                "or check `addressees` and `columns` under [input]."
             )

@@ -12,6 +12,8 @@ from gnorms.errors import UnsupportedError
 from gnorms.results import Estimate
 from gnorms.stats.hc2 import hc2_coefficient, left_unexplained
 from gnorms.stats.inference import one_sided, t_estimate
+from gnorms.text.genders import MISSING
+from gnorms.text.numbers import read_numbers
 
 # Each fold's model learnt from the other folds, so every pair of addressees counts twice.
 _CROSS_FITTING_INFLATION = np.sqrt(2)
@@ -70,12 +72,16 @@ def _trait_columns(trait: Trait, rows: np.ndarray, averages: Averages) -> np.nda
     values = pd.Series([trait.values[code] for code in used], dtype="str")
     if values.isna().all():
         raise UnsupportedError("no matched reply has a value of it")
-    values = values.mask(values.isin(["na", "n/a", "nan", "null"]))
-    numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").astype(float)
-    if np.isfinite(numbers).sum() == values.count() >= _FEWEST_QUANTITIES:
-        standardised = ((numbers - numbers.mean()) / (numbers.std() or 1)).fillna(0)
-        return averages.averaging @ np.column_stack([standardised, numbers.isna()])[codes]
-    if len(used) > _MOST_VALUES:
+    values = values.mask(values.isin(MISSING))
+    numbers = read_numbers(values)
+    if numbers.nunique() >= _FEWEST_QUANTITIES and numbers.count() > values.count() / 2:
+        # Any word among the numbers, such as "hidden" or "10k+", is a value of its own.
+        standardised = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
+        others = pd.get_dummies(values.fillna("").where(numbers.isna()))
+        return averages.averaging @ np.column_stack([standardised, others]).astype(float)[codes]
+    # However a number is written, it is one value.
+    codes = pd.factorize(numbers.astype(object).fillna(values), use_na_sentinel=False)[0][codes]
+    if codes.max() >= _MOST_VALUES:
         raise UnsupportedError(f"it has over {_MOST_VALUES:,} values")
     indicators = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
     return (averages.averaging @ indicators).toarray()

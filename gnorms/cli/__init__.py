@@ -10,6 +10,7 @@ import typer
 from gnorms.cli import files, packs, scoring, service, simulation, studies
 from gnorms.errors import GnormsError, InputError, is_out_of_space
 
+_INTERRUPTED = 130  # the exit code that typer gives Ctrl-C
 app = typer.Typer(
     help="Test how women and men are written about, and how they are answered.",
     no_args_is_help=True,
@@ -46,6 +47,10 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         app(prog_name="gnorms")
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            print("Stopped. Nothing is lost: run the command again to go on.", file=sys.stderr)
+        raise
     except Exception as error:
         if is_out_of_space(error):
             sys.exit(

@@ -23,12 +23,13 @@ def run(study: StudyArgument) -> None:
 def ingest(study: StudyArgument) -> None:
     """Read and tokenise new and changed files, with their checks."""
     from gnorms import api
+    from gnorms.ingest.summary import notices_of
 
     files = api.ingest(study)
     records, posts = (
         sum(getattr(one, name) for one in files.values()) for name in ("records", "posts")
     )
-    for notice in dict.fromkeys(notice for one in files.values() for notice in one.notices):
+    for notice in notices_of(files):
         print(f"Notice: {notice}")
     print(f"Files: {len(files):,}. Records: {records:,}. Rejected: {records - posts:,}.")
 
@@ -78,4 +79,6 @@ def validate(
 def show(results: "Results") -> None:
     for notice in results.content["notices"]:
         print(f"Notice: {notice}")
+    if results.content["notices"]:
+        print(f"The files' numbers are in {results.out.parent / 'private' / 'files.csv'}")
     print(f"Verdict: {results.verdict}", *results.sentences, f"Report: {results.report}", sep="\n")

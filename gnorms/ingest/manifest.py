@@ -1,12 +1,13 @@
 """The list of every file that a study has ingested, and the part that holds each one's posts."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gnorms.errors import InputError
-from gnorms.files import file_hash, fingerprint, read_json, write_json
+from gnorms.files import file_hash, fingerprint, read_json, replacing, write_json
 from gnorms.ingest import remote
 from gnorms.ingest.containers import syntax_of
 from gnorms.ingest.fields import wanted_from
@@ -16,12 +17,19 @@ from gnorms.settings.common import Role
 from gnorms.store.stages import code_version
 from gnorms.store.study import Study, StudyFolder
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 _READING_CODE = (
     "gnorms/ingest",
     "gnorms/files.py",
     "dbt/macros/records.sql",
     "dbt/macros/times.sql",
 )
+
+
+_DROP = "the file or those settings, or change [input] to leave it out"
+_FORGET = 'those settings, or leave it out with overwritten = "replace" under [input]'
 
 
 class NoFilesError(InputError):
@@ -36,6 +44,8 @@ class Source:
     reader: str  # a hash of the settings that it was read with
     sha256: str = ""  # unknown, for an object that has not been fetched
     part: str = ""
+    is_earlier: bool = False  # what stays of a version that has been overwritten
+    change: str = field(default="", compare=False)  # what became of the version before it
 
     def with_content(self, sha256: str) -> "Source":
         how = (syntax_of(Path(self.path)), self.reader, code_version(*_READING_CODE))
@@ -48,18 +58,17 @@ def stored_sources(folder: StudyFolder) -> list[Source]:
 
 
 def commit(folder: StudyFolder, sources: Sequence[Source]) -> None:
-    """Each replaces its file's earlier entry. A file that is no longer named keeps its own."""
+    """These replace their files' entries. A file that is no longer named keeps its own."""
     contents = {(source.role, source.sha256) for source in sources}
+    files = {(source.role, source.path) for source in sources}
 
     def was_renamed(old: Source) -> bool:
         is_gone = not (remote.is_url(old.path) or (folder.root / old.path).exists())
-        return (old.role, old.sha256) in contents and is_gone
+        return (old.role, old.sha256) in contents and is_gone and not old.is_earlier
 
-    kept = [old for old in stored_sources(folder) if not was_renamed(old)]
-    entries = {(source.role, source.path): source for source in [*kept, *sources]}
-    write_json(
-        folder.store / "manifest.json", {"sources": [asdict(one) for one in entries.values()]}
-    )
+    others = (old for old in stored_sources(folder) if (old.role, old.path) not in files)
+    entries = [*(old for old in others if not was_renamed(old)), *sources]
+    write_json(folder.store / "manifest.json", {"sources": [asdict(one) for one in entries]})
 
 
 def summary_path(folder: StudyFolder, part: str) -> Path:
@@ -68,6 +77,37 @@ def summary_path(folder: StudyFolder, part: str) -> Path:
 
 def summary(folder: StudyFolder, source: Source) -> Summary:
     return Summary(**read_json(summary_path(folder, source.part)))
+
+
+def summaries(folder: StudyFolder, sources: Sequence[Source]) -> list[tuple[Source, Summary]]:
+    """One for each file, with what stays of its earlier versions counted in."""
+    files: dict[tuple[Role, str], tuple[Source, Summary]] = {}
+    for source in sorted(sources, key=lambda one: (one.role, one.path, one.is_earlier)):
+        own = summary(folder, source)
+        own.note(source.change)
+        _, whole = files.setdefault((source.role, source.path), (source, own))
+        whole.records += own.records if own is not whole else 0
+    return list(files.values())
+
+
+def copy_part(
+    folder: StudyFolder, old: str, new: str, choose: "Callable[[pa.Table], pa.Table]", read: Summary
+) -> None:
+    """Write the chosen rows of a part as the part `new`, which may be the same one."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    source, posts = pq.ParquetFile(folder.part(old), pre_buffer=False), 0
+    with (
+        replacing(folder.part(new)) as path,
+        pq.ParquetWriter(path, source.schema_arrow, compression="zstd") as copy,
+    ):
+        for batch in source.iter_batches():
+            rows = choose(pa.table(batch))
+            copy.write_table(rows.set_column(0, "part", pa.repeat(new, len(rows))))
+            posts += len(rows)
+    records = posts + sum(read.rejected.values())
+    write_json(summary_path(folder, new), asdict(replace(read, records=records)))
 
 
 def has_part(folder: StudyFolder, source: Source) -> bool:
@@ -95,7 +135,8 @@ def current_sources(study: Study) -> list[Source]:
 
 def _sources_of(study: Study, role: Role) -> list[Source]:
     folder, reader = study.folder, _reader(study, role)
-    stored = {source.path: source for source in stored_sources(folder) if source.role == role}
+    entries = [source for source in stored_sources(folder) if source.role == role]
+    stored = {source.path: source for source in entries if not source.is_earlier}
     present: dict[str, Source] = {}
     named: dict[str, Source] = {}
     for pattern in study.settings.input.patterns[role]:
@@ -104,30 +145,31 @@ def _sources_of(study: Study, role: Role) -> list[Source]:
         )
         for name, stat in listed.items():
             present[name] = _describe(folder, Source(name, role, stat, reader), stored.get(name))
-        known = {
-            name: one
-            for name, one in stored.items()
-            if name in listed or _was_named(study, pattern, name)
-        }
+        known = [
+            one for one in entries if one.path in listed or _was_named(study, pattern, one.path)
+        ]
         if not listed and not known:
             raise NoFilesError(
                 f"No file matches `{pattern}` in {folder.root / 'study.toml'}. "
                 "Correct it. Paths are relative to that file."
             )
-        named |= known
+        named |= {one.part + one.path: one for one in known}
     contents = {source.sha256 for source in present.values()}  # a renamed file has not gone
     gone = {
         one.sha256: one
-        for name, one in named.items()
-        if name not in present and one.sha256 not in contents
+        for one in named.values()
+        if not one.is_earlier and one.path not in present and one.sha256 not in contents
     }
-    for source in gone.values():
+    keeps_earlier = study.settings.input.overwritten == "keep"
+    earlier = [one for one in named.values() if one.is_earlier and keeps_earlier]
+    for source in [*gone.values(), *earlier]:
         if source.reader != reader:
+            what, remedy = ("An earlier version of ", _FORGET) if source.is_earlier else ("", _DROP)
             raise InputError(
-                f"{source.path} has gone, and was read with another `timezone` or other columns. "
-                "Put back the file or those settings, or change [input] to leave it out."
+                f"{what}{source.path} has gone, and was read with another `timezone` or other "
+                f"columns. Put back {remedy}."
             )
-    return sorted([*present.values(), *gone.values()], key=lambda source: source.path)
+    return sorted([*present.values(), *gone.values(), *earlier], key=lambda source: source.path)
 
 
 def _reader(study: Study, role: Role) -> str:
@@ -155,7 +197,7 @@ def _was_named(study: Study, pattern: str, name: str) -> bool:
 def _describe(folder: StudyFolder, source: Source, stored: Source | None) -> Source:
     try:
         if stored and stored.stat == source.stat:
-            return source.with_content(stored.sha256)
+            return replace(source.with_content(stored.sha256), change=stored.change)
         return (
             source
             if remote.is_url(source.path)

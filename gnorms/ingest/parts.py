@@ -1,6 +1,7 @@
 """Writing one source file's posts to a Parquet part, and setting its bad records aside."""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pyarrow.parquet as pq
 from gnorms import sql
 from gnorms.files import replacing, write_json
 from gnorms.ingest import manifest
-from gnorms.ingest.erasure import erased_keys, without
+from gnorms.ingest.erasure import Erased
 from gnorms.ingest.fields import wanted_from
 from gnorms.ingest.manifest import Source
 from gnorms.ingest.reading import Reading
@@ -33,13 +34,16 @@ SCHEMA = pa.schema(
 _REPETITIVE = ["part", "role", "author_key", "handle_key", "day", "stratum", "cohort", "language"]
 
 
+_LIST = re.compile(r"[0-9a-f]{24}\.jsonl|\..*\.partial")  # the user may save others beside ours
+
+
 class StillGrowingError(Exception):
     """The part would not hold what its name says."""
 
 
 def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) -> None:
     folder, settings, options = study.folder, study.settings, study.settings.input
-    clock, erased = Clock(settings.timezone, options.day_first), erased_keys(folder)
+    clock, erased = Clock(settings.timezone, options.day_first), Erased.read(folder)
     if manifest.stat_of(file) != stat:
         raise StillGrowingError
     reading = Reading(
@@ -57,7 +61,9 @@ def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) 
     ):
         for staged in reading.batches():
             rows = staged.connection.sql(query, params=values).to_arrow_table().cast(SCHEMA)
-            part.write_table(kept := without(rows, erased))
+            if erased.keys:
+                erased.learn(rows)
+            part.write_table(kept := erased.without(rows, reading.summary))
             erased_rows += len(rows) - len(kept)
             place = {
                 "file": source.path + str(staged.member).removeprefix(str(file)),
@@ -65,19 +71,23 @@ def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) 
             }
             # A damaged record may be an erased author's, so then only its place is kept.
             listed = staged.connection.sql(sql.macro("rejected_rows")).to_arrow_table()
-            for row in (listed.select(["place", "reason"]) if erased else listed).to_pylist():
+            for row in (listed.select(["place", "reason"]) if erased.keys else listed).to_pylist():
                 print(json.dumps(place | row, ensure_ascii=False), file=rejected)
         if manifest.stat_of(file) != stat:
             raise StillGrowingError
     reading.summary.records -= erased_rows
     if not reading.summary.rejected:
         folder.rejected(source.part).unlink()
-    write_json(manifest.summary_path(folder, source.part), asdict(reading.summary))
+    if erased.keys and erased != Erased.read(folder):
+        erased.save(folder)
+    summary = reading.summary.without_cells() if erased.keys else reading.summary
+    write_json(manifest.summary_path(folder, source.part), asdict(summary))
 
 
 def sweep(folder: StudyFolder) -> None:
     """Delete superseded parts and unfinished files. No run may be using the study."""
     live = {source.part for source in manifest.stored_sources(folder)}
-    for file in [*folder.parts.glob("*"), *folder.rejected("").parent.glob("*")]:
+    lists = folder.rejected("").parent.glob("*")
+    for file in [*folder.parts.glob("*"), *(one for one in lists if _LIST.fullmatch(one.name))]:
         if file.stem not in live:
             remove(file)

@@ -1,6 +1,7 @@
 """What reading a file showed. Readers fill it in as they go."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from gnorms.errors import InputError
 
@@ -34,6 +35,16 @@ class Summary:
     def posts(self) -> int:
         return self.records - sum(self.rejected.values())
 
+    @property
+    def has_ids_and_handles(self) -> bool:
+        """Otherwise the file's authors may be either."""
+        handle = self.columns.get("handle")
+        return "handle" in self.filled and (not handle or handle != self.columns.get("author"))
+
+    def without_cells(self) -> "Summary":
+        places = {why: first.partition(" (`")[0] for why, first in self.first_rejected.items()}
+        return replace(self, first_rejected=places)
+
     def saw(self, name: str, notice: str = "") -> None:
         if name not in self.formats:
             self.formats.append(name)
@@ -52,3 +63,15 @@ class Summary:
                 f"cause is {reason.replace('_', ' ')}, first on {self.first_rejected[reason]}. "
                 f"{remedy}"
             )
+
+
+def notices_of(files: Mapping[str, Summary]) -> list[str]:
+    """Each notice once, with the first of the files that it is about."""
+    about: dict[str, list[str]] = {}
+    for name, summary in files.items():
+        for notice in summary.notices:
+            about.setdefault(notice, []).append(name)
+    return [
+        f"{first}{f' and {len(others)} more' if others else ''}: {notice}"
+        for notice, (first, *others) in about.items()
+    ]

@@ -20,6 +20,7 @@ from gnorms.ingest.staging import Clock
 from gnorms.ingest.summary import Summary
 from gnorms.settings import bias, norms
 from gnorms.settings.common import Role
+from gnorms.text.genders import gender_groups
 
 ROLES: tuple[Role, ...] = ("timeline", "threads", "replies", "posts", "addressees")
 _FIRST_ROWS, _ROWS_SHOWN, _COUNTED_AUTHORS = 200, 3, 1_000_000
@@ -83,6 +84,9 @@ class Survey:
         """With times in UTC."""
         counts = ("posts", "authors", "reposts", "replies")
         figures = (self.summary.posts, self.authors, self.reposts, self.replies)
+        genders = Counter[str]()
+        for value, group in gender_groups(self.genders).items():
+            genders[group] += self.genders[value]
         return {
             "file": str(self.file),
             "holds": self.role,
@@ -90,7 +94,7 @@ class Survey:
             **dict(zip(counts, figures, strict=True)),
             "first": self.first and f"{self.first.isoformat()}Z",
             "last": self.last and f"{self.last.isoformat()}Z",
-            "genders": dict(self.genders),
+            "genders": dict(sorted(genders.items())),
             "rows": self.rows[:_ROWS_SHOWN],
         }
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from gnorms import sql
-from gnorms.errors import InputError
+from gnorms.errors import InputError, UnsupportedError
 from gnorms.files import open_text
 from gnorms.ingest.columns import Field, Wanted
 from gnorms.ingest.fields import AUTHOR, TEXT, TIME
 from gnorms.ingest.staging import Clock, stage_records
 from gnorms.ingest.summary import Summary
 from gnorms.settings.bias import Transfer
+from gnorms.text.numbers import read_numbers
 
 
 def read_texts(file: Path, column: str | None) -> list[str]:
@@ -66,6 +67,15 @@ def _read_whole(file: Path, wanted: Wanted, macro: str, clock: Clock) -> pd.Data
     if not frames:
         raise InputError(f"{file} has no rows.")
     records = pd.concat(frames, ignore_index=True)
+    if "score" in records:
+        try:
+            records["score"] = read_numbers(records["score"])
+        except UnsupportedError as error:
+            raise InputError(f"{file}: the score cannot be read, as {error}.") from error
+        unread = records["score"].isna() & records["problem"].isna()
+        records["problem"] = (
+            records["problem"].astype(object).mask(unread, "the score is not a number")
+        )
     bad = records.dropna(subset="problem")
     if len(bad):
         first = bad.iloc[0]

@@ -33,7 +33,7 @@ def read_workbook(request: Request) -> Iterator[Batch]:
 
 def _read_sheets(request: Request, sheets: list[Any]) -> Iterator[Batch]:
     wanted, unfit = request.wanted, []
-    for sheet in sheets:
+    for number, sheet in enumerate(sheets, 1):
         sheet.reset_dimensions()  # some programs write them wrong, and rows would be lost
         rows = enumerate(([*map(_cell_text, row)] for row in sheet.iter_rows(values_only=True)), 1)
         head = list(islice(rows, ROWS_ABOVE_HEADER))
@@ -41,15 +41,16 @@ def _read_sheets(request: Request, sheets: list[Any]) -> Iterator[Batch]:
         if wanted.header:
             place, header = 0, list(wanted.header)
         if unfitness(header, wanted)[0]:
-            unfit.append((sheet.title, header))
+            unfit.append((number, header))
             continue
         yield from table_batches(
             request, "xlsx", f"sheet {sheet.title}, row", header, chain(head[place:], rows)
         )
     if len(unfit) == len(sheets):
         wanted.require(request.file, max((header for _, header in unfit), key=len, default=[]))
-    for title in (title for title, header in unfit if any(header)):
-        request.summary.note(f"Sheet “{title}” lacks the columns, and is left out.")
+    # Notices are published, and a sheet may be named after an account.
+    for number in (number for number, header in unfit if any(header)):
+        request.summary.note(f"Sheet {number} lacks the columns, and is left out.")
 
 
 def _cell_text(value: object) -> str:

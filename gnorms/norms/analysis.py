@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from gnorms.errors import UnsupportedError
 from gnorms.norms.paper import FittedColumn, fit_column
 from gnorms.norms.robust import STEP_TESTS, run_test
-from gnorms.norms.series import Layout, choose_layout, scored_by
+from gnorms.norms.series import Layout, Levels, build_series, choose_layout, scored_by
 from gnorms.norms.specifications import COLUMNS
 from gnorms.norms.verdict import (
     DECIDING_TESTS,
@@ -30,6 +30,7 @@ class RobustAnalysis:
     adherence: Verdict
     estimates: dict[str, Estimate]
     unsupported: dict[str, str]
+    levels: dict[str, Levels]  # by measure
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,15 @@ def analyse_robust(cells: pd.DataFrame, window: Window, has_group: bool = False)
     """`cells` has the form of the warehouse's `norms_periods`, for one stratum."""
     layout = choose_layout(scored_by(cells), window, has_group)
     estimates, unsupported = _run_tests(STEP_TESTS, cells, layout)
+    levels = {
+        measure: found
+        for measure in ("separation", "level", "share")
+        if (found := Levels.of(build_series(scored_by(cells), layout, measure), layout))
+    }
     verdict = decide(estimates, Evidence.of(scored_by(cells), layout), layout)
     evidence = Evidence.of(scored_by(cells, "adherence"), layout)
-    adherence = decide_adherence(estimates, evidence)
-    return RobustAnalysis(layout, verdict, adherence, estimates, unsupported)
+    adherence = decide_adherence(estimates, evidence, layout)
+    return RobustAnalysis(layout, verdict, adherence, estimates, unsupported, levels)
 
 
 def verdict_for(cells: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:

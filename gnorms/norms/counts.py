@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 from gnorms.ingest.summary import REJECTIONS
 
 # In the order that they apply.
@@ -18,6 +18,7 @@ OUTCOMES = {
     "outside_window": "Outside the window and its comparison",
     "no_pronoun": "Neither pronoun",
     "both_pronouns": "Both pronouns",
+    "generic_pronoun": "A generic or declared pronoun, as in s/he or he/him",
     "too_short": "Too few tokens",
     "too_long": "Too many tokens",
     "repeated_text": "Repeats an earlier text",
@@ -26,8 +27,8 @@ OUTCOMES = {
     "kept": "Kept",
 }
 PERIODS = {
-    "earlier_before": "Year earlier, before",
-    "earlier_after": "Year earlier, after",
+    "earlier_before": "Earlier year, before",
+    "earlier_after": "Earlier year, after",
     "before": "Before",
     "after": "After",
     "control_before": "Comparison, before",
@@ -61,7 +62,7 @@ class Counts:
     def require_sample(self, has_group: bool) -> None:
         kept_in = set(self.flow.loc[self.flow["outcome"] == "kept", "period"])
         if has_group and kept_in and not kept_in & {"control_before", "control_after"}:
-            raise InputError(
+            raise SettingsError(
                 "The comparison group's sample is empty. Check that `comparison.control` in "
                 "study.toml is a value of its column, with posts inside the window."
             )
@@ -69,7 +70,7 @@ class Counts:
             reasons = "; ".join(
                 f"{OUTCOMES[why].lower()}: {n:,}" for why, n in self.dropped.items()
             )
-            raise InputError(
+            raise SettingsError(
                 f"The sample is empty, as every record was dropped ({reasons}). "
                 "Check `language`, `window`, `tokens` and the text column in study.toml."
             )

@@ -1,6 +1,8 @@
 """The robust profile's series: each period's value, less that of its comparison."""
 
 from dataclasses import dataclass
+from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,6 +35,13 @@ class Layout:
     def periods(self) -> int:
         last = (self.window.days - self.window.days_before - 1) // self.period_days
         return last - self.first + 1
+
+    @property
+    def compared_with(self) -> str:
+        return {
+            "earlier_year": f"on the same dates {self.window.earlier}",
+            "group": "in the comparison group",
+        }.get(self.comparison, "")
 
     @property
     def sides(self) -> list[str]:
@@ -122,3 +131,33 @@ def within_topics(cells: pd.DataFrame) -> pd.DataFrame:
     size = 2 * sums["weight"] ** 2 / sums["variance"]
     auc = sums["departure"] / sums["weight"] + (usual * fixed / fixed.sum()).sum()
     return sums.assign(auc=auc, n_she=size, n_he=size)
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Each side's means before and after the event, over the periods and weights of the test.
+
+    So the difference between the sides' changes is exactly the estimate.
+    """
+
+    before: float
+    after: float
+    comparison_before: float | None
+    comparison_after: float | None
+    first_day: date  # of the periods that the test used
+    last_day: date
+
+    @classmethod
+    def of(cls, series: pd.DataFrame, layout: Layout) -> "Levels | None":
+        if not periods_each_side(series):
+            return None
+        halves = (series[series.index < 0], series[series.index >= 0])
+        means: list[Any] = [
+            float(np.average(half[side], weights=half["weight"])) if side in half else None
+            for side in ("event", layout.comparison)
+            for half in halves
+        ]
+        window, days = layout.window, layout.period_days
+        first = max(window.day(series.index.min() * days), window.first_day)
+        last = min(window.day((series.index.max() + 1) * days - 1), window.last_day)
+        return cls(means[0], means[1], means[2], means[3], first, last)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side
+from gnorms.norms.series import MIN_PERIODS, Layout, Levels, build_series, periods_each_side
 from gnorms.results import Estimate
 
 AT_THE_EVENT = ("weaker", "stronger")
@@ -17,11 +17,6 @@ DECIDING_TESTS = (
     "robust.separation_within_topics",
 )
 _ONE_SIDED_Z = 1.645
-_COMPARED = {
-    "earlier_year": "against the same dates a year earlier",
-    "group": "against the comparison group",
-    "none": "from before to after the event, with no comparison, which is weaker evidence",
-}
 
 
 @dataclass(frozen=True)
@@ -37,18 +32,22 @@ class Evidence:
     periods: int  # on the shorter side of the event
     auc: float
     above_chance: bool
+    levels: Levels | None
 
     @classmethod
     def of(cls, cells: pd.DataFrame, layout: Layout) -> "Evidence":
-        periods = periods_each_side(build_series(cells, layout, "separation"))
+        series = build_series(cells, layout, "separation")
+        periods, levels = periods_each_side(series), Levels.of(series, layout)
         whole = cells[(cells["grain"] == "all") & cells["side"].isin(layout.sides)]
         whole = whole.dropna(subset="auc")
         if whole.empty:
-            return cls(periods, 0.5, False)
+            return cls(periods, 0.5, False, levels)
         # Under chance, an AUC has the variance of the Mann-Whitney statistic.
         precision = 12 * whole["n_she"] * whole["n_he"] / (whole["n_she"] + whole["n_he"] + 1)
         auc = float(np.average(whole["auc"], weights=precision))
-        return cls(periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > _ONE_SIDED_Z))
+        return cls(
+            periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > _ONE_SIDED_Z), levels
+        )
 
 
 def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout) -> Verdict:
@@ -62,7 +61,7 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
         return _too_little(
             f"the model cannot tell posts about women from posts about men (AUC {evidence.auc:.3f})"
         )
-    if step is None:
+    if step is None or evidence.levels is None:
         return _too_little(
             f"separation is the same in every period (AUC {evidence.auc:.3f}), so it has no error "
             "to test against; some word may give the pronoun away"
@@ -72,11 +71,7 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
             f"only a change of {step.smallest_detectable:.3f} in AUC could have been seen, which "
             f"is over half of the model's lead on chance (AUC {evidence.auc:.3f})"
         )
-    moved = (
-        f"separation {'fell' if step.estimate < 0 else 'rose'} by {abs(step.estimate):.3f} AUC "
-        f"(95% interval of the change {step.low:+.3f} to {step.high:+.3f}) "
-        f"{_COMPARED[layout.comparison]}"
-    )
+    moved = _how_it_moved(step, evidence.levels, layout)
     if not step.significant:
         return Verdict(
             "no clear change",
@@ -94,23 +89,42 @@ def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
     if within and _is_due_to_topics(step, within):
         return Verdict(
             "topics changed",
-            f"The topics changed, and not clearly the norms: {moved}, but within topics it moved "
-            f"by only {within.estimate:+.3f}.",
+            f"The topics changed, and not clearly the norms: {moved}, but within topics that is "
+            f"only {within.estimate:+.3f}.",
         )
     name = "weaker" if step.estimate < 0 else "stronger"
+    relative = ", against its comparison" if layout.compared_with else ""
     unchecked = "" if within else " A change of topic could not be ruled out."
-    return Verdict(name, f"Gendered language grew {name} at the event: {moved}.{unchecked}")
+    return Verdict(
+        name, f"Gendered language grew {name} at the event{relative}: {moved}.{unchecked}"
+    )
 
 
-def decide_adherence(estimates: Mapping[str, Estimate], evidence: Evidence) -> Verdict:
+def _how_it_moved(step: Estimate, levels: Levels, layout: Layout) -> str:
+    window, own = layout.window, f"separation went from {levels.before:.3f} to {levels.after:.3f}"
+    if (levels.first_day - window.first_day + window.last_day - levels.last_day).days > 7:
+        own = f"over the dates that could be tested, {levels.first_day} to {levels.last_day}, {own}"
+    size = f"{step.estimate:+.3f} AUC (95% interval {step.low:+.3f} to {step.high:+.3f})"
+    if layout.comparison == "none":
+        return f"{own}, a change of {size}, with no comparison, which is weaker evidence"
+    return (
+        f"{own}, and from {levels.comparison_before:.3f} to {levels.comparison_after:.3f} "
+        f"{layout.compared_with}, so the changes differ by {size}"
+    )
+
+
+def decide_adherence(
+    estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
+) -> Verdict:
     """Whether the words that were gendered before the event still are."""
     step, within = map(estimates.get, ("robust.adherence", "robust.adherence_within_topics"))
     if step is None or evidence.periods < MIN_PERIODS or not evidence.above_chance:
         return Verdict(
             "too little data", "There is too little data to say whether the old norms still hold."
         )
+    against = layout.compared_with and f", against its change {layout.compared_with}"
     moved = (
-        f"{step.estimate:+.3f} AUC beside a trend (95% interval {step.low:+.3f} to "
+        f"{step.estimate:+.3f} AUC beside a trend{against} (95% interval {step.low:+.3f} to "
         f"{step.high:+.3f})"
     )
     if not step.significant:

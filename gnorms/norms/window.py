@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,13 @@ class Window:
     has_earlier_year: bool
     data_first_day: date | None
     data_last_day: date | None
+    years_earlier: int = 1  # how far back the comparison lies
+
+    @property
+    def earlier(self) -> str:
+        return (
+            "a year earlier" if self.years_earlier == 1 else f"{self.years_earlier} years earlier"
+        )
 
     @property
     def days_before(self) -> int:
@@ -28,13 +35,13 @@ class Window:
 
     def check(self) -> None:
         if self.data_first_day is None or self.data_last_day is None:
-            raise InputError(
+            raise SettingsError(
                 "The sample is empty: no record is an original post with text in the study's "
                 "language. Check `language`, any `comparison.treated`, and the text, repost and "
                 "language columns."
             )
         if not self.data_first_day < self.event <= self.data_last_day:
-            raise InputError(
+            raise SettingsError(
                 f"The event, {self.event}, is outside the data, which run from "
                 f"{self.data_first_day} to {self.data_last_day}. Set `event` to a date with posts "
                 "on both sides of it."

@@ -10,8 +10,9 @@ import pandas as pd
 
 from gnorms.files import write_json
 from gnorms.ingest.manifest import Source
-from gnorms.ingest.summary import Summary
+from gnorms.ingest.summary import Summary, notices_of
 from gnorms.models.device import best_device, describe
+from gnorms.report.anonymous import numbered, without_paths
 from gnorms.report.figure import Figure
 from gnorms.report.rendering import render
 from gnorms.report.table import Table
@@ -29,14 +30,11 @@ class Provenance:
     key: str
 
     def described(self) -> dict[str, object]:
+        files = numbered(self.sources)
         return {
-            "settings": self.settings.model_dump(mode="json"),
-            "inputs": [
-                {"path": source.path, "sha256": source.sha256} for source, _ in self.sources
-            ],
-            "notices": list(
-                dict.fromkeys(notice for _, one in self.sources for notice in one.notices)
-            ),
+            "settings": without_paths(self.settings.model_dump(mode="json")),
+            "inputs": [{"path": name, "sha256": one.sha256} for name, (one, _) in files.items()],
+            "notices": notices_of({name: summary for name, (_, summary) in files.items()}),
             "versions": versions(),
             "device": describe(best_device()),
             "seed": self.settings.seed,

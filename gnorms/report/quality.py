@@ -9,6 +9,7 @@ import pandas as pd
 
 from gnorms.ingest.manifest import Source
 from gnorms.ingest.summary import Summary
+from gnorms.report.anonymous import numbered
 from gnorms.report.figure import COLOURS, Chart, Figure, date_axis, dated
 from gnorms.report.rendering import render
 from gnorms.report.sample_flow import flow_content
@@ -71,7 +72,7 @@ def _gaps(volume: pd.DataFrame) -> Table:
 def _files(sources: Sequence[tuple[Source, Summary]]) -> Table:
     rows = [
         {
-            "File": source.path,
+            "File": name,
             "Format": ", ".join(summary.formats),
             "Records": summary.records,
             "Rejected": "; ".join(
@@ -80,16 +81,15 @@ def _files(sources: Sequence[tuple[Source, Summary]]) -> Table:
             "Other events": summary.skipped,
             "Notices": " ".join(summary.notices),
         }
-        for source, summary in sources
+        for name, (_, summary) in numbered(sources).items()
     ]
     note = (
-        "Rejected records are listed in the study's private/rejected/ folder, with their place "
-        "and reason."
+        "The files' names are in the study's private/files.csv. Rejected records are listed in "
+        "private/rejected/, with their place and reason."
     )
     return Table("files", "Files", Content(pd.DataFrame(rows), note))
 
 
-def remove_quality_page(path: Path) -> None:
-    """Remove what a stopped run left, but not a user's own file of that name."""
-    if path.is_file() and b'name="generator" content="gnorms"' in path.read_bytes():
-        path.unlink()
+def is_our_page(path: Path) -> bool:
+    """A user may have a file of the same name."""
+    return path.is_file() and b'name="generator" content="gnorms"' in path.read_bytes()

@@ -60,10 +60,13 @@ class Table:
 
     def write(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
-        safe = self.content.data.map(_inert_in_spreadsheets)
-        # Without the byte order mark, Excel reads UTF-8 as the local code page.
-        safe.to_csv(folder / f"{self.name}.csv", index=False, encoding="utf-8-sig")
+        write_csv(self.content.data, folder / f"{self.name}.csv")
         (folder / f"{self.name}.tex").write_text(render("table.tex", table=self), encoding="utf-8")
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    frame.map(_inert_in_spreadsheets).to_csv(path, index=False, encoding="utf-8-sig")
 
 
 def format_cell(value: object) -> str:

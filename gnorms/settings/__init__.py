@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 from gnorms.settings.bias import BiasSettings
 from gnorms.settings.norms import NormsSettings
 from gnorms.settings.section import read_toml
@@ -18,4 +18,4 @@ def read_settings(path: Path) -> Settings:
         case "bias":
             return BiasSettings.checked(given, path)
         case other:
-            raise InputError(f'{path}: `study` is `{other}`. Write "norms" or "bias".')
+            raise SettingsError(f'{path}: `study` is `{other}`. Write "norms" or "bias".')

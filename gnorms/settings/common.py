@@ -17,7 +17,7 @@ Effort = Literal["quick", "standard", "full"]
 Role = Literal["timeline", "posts", "replies", "threads", "addressees"]
 
 
-def _plain_values(given: object) -> list[str]:
+def plain_values(given: object) -> list[str]:
     """One value or several, spelled as a column's values are once ingested."""
     values = given if isinstance(given, list) else [given]
     return [unicodedata.normalize("NFC", str(value)).strip().lower() for value in values]
@@ -48,7 +48,7 @@ def check_zone(name: str) -> str:
 
 
 Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
-Values = Annotated[list[str], BeforeValidator(_plain_values)]
+Values = Annotated[list[str], BeforeValidator(plain_values)]
 
 
 class InputOptions(Section):
@@ -57,6 +57,7 @@ class InputOptions(Section):
     encoding: str | None = None
     day_first: bool | None = None
     max_rejected: float = Field(0.01, ge=0, le=1)
+    overwritten: Literal["keep", "replace"] = "keep"
 
     @field_validator("encoding")
     @classmethod

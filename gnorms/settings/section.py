@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from gnorms.errors import InputError
+from gnorms.errors import SettingsError
 from gnorms.files import open_text
 
 
@@ -35,7 +35,7 @@ class Section(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             problems = "; ".join(_explain(problem) for problem in error.errors())
-            raise InputError(f"{path}: {problems}") from error
+            raise SettingsError(f"{path}: {problems}") from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(
+        raise SettingsError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, "
             "paths need forward slashes, and dates look like 2017-10-17."
         ) from error

@@ -12,7 +12,7 @@ from gnorms.ingest.survey import ROLES, Options, survey
 from gnorms.settings import bias, norms
 from gnorms.setup.drafts import as_toml, draft_bias, draft_norms
 from gnorms.setup.forecast import PronounCounter
-from gnorms.text.pack import BUILT_IN, Pack
+from gnorms.text.pack import built_in_packs
 from gnorms.text.tokens import tokenize
 
 _REMEDY = "Mend the file, or name its columns with --column."
@@ -35,7 +35,7 @@ def start_study(
             f"{settings if settings.exists() else folder} already exists. Name a new folder "
             "first, then the files."
         )
-    packs = {path.name: Pack.read(path) for path in sorted(BUILT_IN.iterdir())}
+    packs = built_in_packs()
     if wishes.language and wishes.language not in packs:
         raise InputError(f"`{wishes.language}` is not built in. Choose from: {', '.join(packs)}.")
     counter = PronounCounter(packs)

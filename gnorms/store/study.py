@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
 import filelock
-import psutil
 
-from gnorms.errors import GnormsError, InputError
+from gnorms.errors import BusyError, InputError, SettingsError
 from gnorms.files import read_json, replacing, write_json
 from gnorms.settings import Settings, read_settings
+from gnorms.store.machine import machine_limits
 
-FORMAT = 1
+FORMAT = 2
 OWN_NAMES = (
     "study.toml",
     "masks.txt",
@@ -43,9 +43,13 @@ class StudyFolder:
             raise InputError(f"{path} is not a study. Name a study.toml, or the folder with one.")
         root = path.parent if path.name == "study.toml" else path
         if not (root / "study.toml").is_file():
-            raise InputError(f"There is no study.toml in {root}. Name the folder that holds one.")
+            raise SettingsError(
+                f"There is no study.toml in {root}. Name the folder that holds one."
+            )
         folder = cls(root.resolve())
         folder._check_format()
+        folder._restrict()
+        folder.finish_publishing()
         return folder
 
     @property
@@ -55,6 +59,10 @@ class StudyFolder:
     @property
     def private(self) -> Path:
         return self.root / "private"
+
+    @property
+    def last_error(self) -> Path:
+        return self.private / "last-error.txt"
 
     @property
     def masks(self) -> Path:
@@ -67,6 +75,15 @@ class StudyFolder:
     @property
     def warehouse(self) -> Path:
         return self.store / "warehouse.duckdb"
+
+    @property
+    def editions(self) -> Path:
+        return self.store / "editions"
+
+    @property
+    def next_out(self) -> Path:
+        """Whole results, for the moment before they become `out/`."""
+        return self.store / "next-out"
 
     @property
     def spill(self) -> Path:
@@ -85,8 +102,9 @@ class StudyFolder:
         for part in self.parts.glob("*.parquet"):
             with suppress(FileNotFoundError):  # an ingestion may be at work
                 stored += part.stat().st_size
-        wanted = max(10**9, min(stored * 3 // 2, 3 * 10**9), 250_000_000 * (os.cpu_count() or 1))
-        return min(wanted, psutil.virtual_memory().total // 2)
+        memory, cores = machine_limits()
+        wanted = max(10**9, min(stored * 3 // 2, 3 * 10**9), 250_000_000 * cores)
+        return min(wanted, memory // 2)
 
     def part(self, key: str) -> Path:
         return self.parts / f"{key}.parquet"
@@ -133,14 +151,32 @@ class StudyFolder:
         try:
             run = self.lock("run").acquire(blocking=wait)
         except filelock.Timeout:
-            raise GnormsError(f"Another run is using {self.root}. Wait for it to end.") from None
+            raise BusyError(f"Another run is using {self.root}. Wait for it to end.") from None
         with run, self.lock("warehouse"):
             yield
 
+    def finish_publishing(self) -> None:
+        if not os.path.lexists(self.out):
+            with suppress(FileNotFoundError, PermissionError):  # usually, nothing is waiting
+                self.next_out.rename(self.out)
+
+    def _restrict(self) -> None:
+        """Zipping or copying a study forgets who may read it."""
+        for path, mode in ((self.store, 0o700), (self.private, 0o700), (self.store / "key", 0o600)):
+            with suppress(OSError):  # it may be missing, or on a drive that has no such modes
+                if path.stat().st_mode & 0o077:
+                    path.chmod(mode)
+
     def _check_format(self) -> None:
         marker = self.store / "format.json"
-        if marker.exists() and read_json(marker)["format"] > FORMAT:
+        if not marker.exists():
+            return
+        if (stored := read_json(marker)["format"]) > FORMAT:
             raise InputError(f"{self.root} was written by a newer gnorms. Upgrade to open it.")
+        if stored < FORMAT:
+            from gnorms.store.migration import migrate
+
+            migrate(self)
 
 
 @dataclass(frozen=True)

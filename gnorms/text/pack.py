@@ -24,18 +24,38 @@ class NameSources(Section):
     dictionaries: list[str] = []
 
 
+class GenderCodes(Section):
+    """Values of a gender column."""
+
+    woman: list[str] = []
+    man: list[str] = []
+
+
 class Grammar(Section):
     """What `pack.toml` may say."""
 
     codes: list[str]
     endings: list[str] = []
     other_pronouns: list[str] = []
+    neutral_pronouns: list[str] = []
     titles: list[str] = []
     forms_of_address: list[str] = []
     object_pronouns: tuple[str, str] | None = None
     pronouns: PronounPair
     placebo: PronounPair | None = None
     names: NameSources = NameSources()
+    genders: GenderCodes = GenderCodes()
+
+    @property
+    def all_pronouns(self) -> list[str]:
+        forms = [form for own in self.pronouns.values() for form in own]
+        return [word.lower() for word in (*forms, *self.other_pronouns, *self.neutral_pronouns)]
+
+    @property
+    def pronoun_prefixes(self) -> list[str]:
+        """The s of s/he."""
+        short, long = sorted((name.lower() for name in self.pronouns), key=len)
+        return [long.removesuffix(short)] if long.endswith(short) else []
 
     @field_validator("pronouns", "placebo")
     @classmethod
@@ -72,6 +92,10 @@ class Pack:
             name_words=_read_words(folder / "name_words.txt"),
             function_words=[word.lower() for word in _read_words(folder / "function_words.txt")],
         )
+
+
+def built_in_packs() -> dict[str, Pack]:
+    return {folder.name: Pack.read(folder) for folder in sorted(BUILT_IN.iterdir())}
 
 
 def find_pack(language: str, study: StudyFolder) -> Path:

@@ -15,6 +15,7 @@ from gnorms.models.sequences import Sequences
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.settings import BiasSettings
 from gnorms.store.study import StudyFolder
+from gnorms.text.genders import gender_groups
 from gnorms.text.pack import Pack
 from gnorms.text.substitutions import Substitutions
 from gnorms.warehouse.connection import opened, query, read_model, stream
@@ -24,10 +25,21 @@ _MOST_WORDS = 500_000
 
 
 def load_settings(
-    folder: StudyFolder, settings: BiasSettings, substitutions: Substitutions
+    folder: StudyFolder, settings: BiasSettings, pack: Pack, substitutions: Substitutions
 ) -> None:
-    row = pa.table({"seed": [settings.seed], "genders": [settings.genders]})
-    load(folder, {"raw_bias_settings": row, "raw_substitutions": substitutions.table})
+    written = query(folder, "written_genders")["gender"].to_pylist()
+    declared, compared = settings.declared_genders, settings.compared_genders
+    groups = gender_groups(written, declared, pack)
+    # The settings may spell a group otherwise than the files do.
+    spelled = gender_groups([*written, *compared], declared, pack) | groups
+    row = {"seed": [settings.seed], "genders": [[spelled.get(one, one) for one in compared]]}
+    texts = pa.schema({"written": pa.string(), "gender": pa.string()})
+    tables = {
+        "raw_bias_settings": pa.table(row),
+        "raw_genders": pa.table([list(groups), list(groups.values())], texts),
+        "raw_substitutions": substitutions.table,
+    }
+    load(folder, tables)
 
 
 def read_counts(folder: StudyFolder) -> Counts:

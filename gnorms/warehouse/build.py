@@ -28,7 +28,9 @@ def run_dbt(folder: StudyFolder, *arguments: str) -> None:
     finally:
         # The warehouse stays open from one model to the next, and dbt would keep its lock.
         DuckDBConnectionManager.close_all_connections()
-    # dbt reports a failure by returning it.
+    # dbt reports a failure by returning it, and Ctrl-C too.
+    if result.exception and not isinstance(result.exception, Exception):
+        raise result.exception
     if not result.success:
         nodes = getattr(result.result, "results", [])
         failures = [str(node.message) for node in nodes if node.status in ("error", "fail")]

@@ -39,6 +39,8 @@ def load_settings(
         "seed": (settings.seed, pa.int32()),
         "languages": ([code.lower() for code in pack.grammar.codes], _TEXTS),
         "object_pronouns": (list(pack.grammar.object_pronouns or ()), _TEXTS),
+        "all_pronouns": (pack.grammar.all_pronouns, _TEXTS),
+        "pronoun_prefixes": (pack.grammar.pronoun_prefixes, _TEXTS),
         "function_words": (pack.function_words, _TEXTS),
         "event_hashtags": (hashtags, _TEXTS),
         "declared_gaps": (sorted(gaps), pa.list_(pa.date32())),

@@ -1,6 +1,5 @@
 """The tables that dbt starts from. Settings go in as data, so a user's text never becomes SQL."""
 
-import glob
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from gnorms import sql
 from gnorms.ingest import manifest
 from gnorms.ingest.manifest import Source
 from gnorms.store.study import StudyFolder
@@ -52,14 +52,6 @@ def load(
         _create(connection, tables, views or {})
 
 
-def parquet_files(
-    connection: duckdb.DuckDBPyConnection, paths: Sequence[Path]
-) -> duckdb.DuckDBPyRelation:
-    return connection.read_parquet(
-        [glob.escape(str(path)) for path in paths], hive_partitioning=False
-    )
-
-
 def _create(
     connection: duckdb.DuckDBPyConnection,
     tables: Mapping[str, pa.Table],
@@ -69,4 +61,4 @@ def _create(
         connection.execute(f"drop table if exists {name}")
         connection.from_arrow(table).create(name)
     for name, paths in views.items():
-        parquet_files(connection, paths).create_view(name)
+        sql.parquet_files(connection, paths).create_view(name)

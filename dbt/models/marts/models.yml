@@ -12,6 +12,8 @@ unit_tests:
         rows:
           - {part: b, place: 1, post_key: 7, tokens: a}
           - {part: a, place: 9, post_key: 7, tokens: a}
-          - {part: a, place: 2, post_key: 8, tokens: a}
+          - {part: a, place: 2, post_key: 8, tokens: a, content_hash: 1}
+          - {part: b, place: 2, post_key: 8, tokens: b, content_hash: 2}
+          - {part: c, place: 2, post_key: 8, repost: false, content_hash: 3}
     expect:
-      rows: [{part: b, place: 1}]
+      rows: [{part: b, place: 1}, {part: c, place: 2}]

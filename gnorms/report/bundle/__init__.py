@@ -3,33 +3,23 @@
 import json
 import zipfile
 from pathlib import Path
-from typing import Any
 
 from gnorms.errors import InputError
 from gnorms.files import replacing
+from gnorms.report.anonymous import without_paths
 from gnorms.report.rendering import render
 from gnorms.results import Results
 from gnorms.store.frames import read_frames
 
-# A path can hold a user name, and a file is often named after an account.
-_PATH_SETTINGS = {
-    "paths",
-    "posts",
-    "replies",
-    "addressees",
-    "names",
-    "surnames",
-    "lexicons",
-    "path",
-}
 _MARK = b"gnorms bundle"
 
 
 def write_bundle(results: Results, to: Path) -> None:
     if to.exists() and not _is_bundle(to):
         raise InputError(f"{to} exists, and is not a bundle. Name another file with --to.")
+    # Results that an earlier release published still hold their paths.
     content = results.content | {
-        "settings": _without_paths(results.content["settings"]),
+        "settings": without_paths(results.content["settings"]),
         "inputs": [{"sha256": one["sha256"]} for one in results.content["inputs"]],
         "notices": [],
     }
@@ -50,16 +40,3 @@ def _is_bundle(path: Path) -> bool:
         return False
     with zipfile.ZipFile(path) as existing:
         return existing.comment == _MARK
-
-
-def _without_paths(settings: Any) -> Any:
-    if isinstance(settings, list):
-        return [*map(_without_paths, settings)]
-    if not isinstance(settings, dict):
-        return settings
-    kept = {
-        key: _without_paths(value) for key, value in settings.items() if key not in _PATH_SETTINGS
-    }
-    if isinstance(language := kept.get("language"), str):
-        kept["language"] = Path(language).name
-    return kept

@@ -25,7 +25,8 @@ from gnorms.report.table import Content, Table
 from gnorms.stats.cosine import cosine_count
 
 _TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
-    ("estimates", "Changes at the event", summary_tables.estimates),
+    ("before_and_after", "Before and after the event", summary_tables.before_and_after),
+    ("estimates", "Tests of the changes", summary_tables.estimates),
     ("sample_flow", "What became of every record", summary_tables.sample_flow),
     ("event_hashtags", "Event hashtags and their correlates", summary_tables.event_hashtags),
     ("models", "Model quality", summary_tables.models),
@@ -105,6 +106,7 @@ def edition_of(material: Material) -> Edition:
     results = _results(material)
     page = {
         "step": material.analysis.estimates.get("robust.separation"),
+        "levels": material.analysis.robust.levels.get("separation"),
         "layout": material.layout,
         "unit": results["design"]["unit"],
         "model": _MODELS[selected_model(results)["family"]],
@@ -139,6 +141,7 @@ def _data(material: Material) -> dict[str, pd.DataFrame]:
 
 def _results(material: Material) -> dict[str, Any]:
     counts, analysis, layout = material.counts, material.analysis, material.layout
+    tested = analysis.robust.levels.get("separation")
     return {
         "verdict": analysis.robust.verdict.name,
         "summary": analysis.robust.verdict.sentence,
@@ -152,11 +155,14 @@ def _results(material: Material) -> dict[str, Any]:
         },
         "models": json_rows(material.models()),
         "estimates": [asdict(estimate) for estimate in analysis.estimates.values()],
+        "levels": {measure: asdict(one) for measure, one in analysis.robust.levels.items()},
         "by": json_rows(material.aggregates["by_stratum"]),
         "unsupported": analysis.unsupported,
         "design": {
             "event": layout.window.event,
             "window": [layout.window.first_day, layout.window.last_day],
+            "tested": tested and [tested.first_day, tested.last_day],
+            "years_earlier": layout.window.years_earlier,
             "period": layout.grain,
             "first_position": layout.first,
             "periods": layout.periods,

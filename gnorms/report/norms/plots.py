@@ -10,7 +10,7 @@ from gnorms.report.norms.material import Material
 
 SIDE_NAMES = {
     "event": "Reached by the event",
-    "earlier_year": "A year earlier",
+    "earlier_year": "Same dates, earlier year",
     "group": "Comparison group",
 }
 NO_PAPER_MODEL = "There were too few posts before the event to train the paper's model."

@@ -29,6 +29,27 @@ _HEADLINES = {
 }
 
 
+def before_and_after(material: Material) -> Content:
+    layout = material.layout
+    rows: list[tuple] = []
+    for measure, one in material.analysis.robust.levels.items():
+        title, change = _HEADLINES[f"robust.{measure}"], one.after - one.before
+        rows.append((title, "Around the event", one.before, one.after, change))
+        if one.comparison_before is not None and one.comparison_after is not None:
+            other = one.comparison_after - one.comparison_before
+            side = layout.compared_with.capitalize()
+            rows.append((title, side, one.comparison_before, one.comparison_after, other))
+            rows.append((title, "Difference", None, None, change - other))
+    if not rows:
+        raise UnsupportedError("There are too few posts on one side of the event.")
+    data = pd.DataFrame(rows, columns=["measure", "side", "before", "after", "change"])
+    shown = data.assign(measure=data["measure"].mask(data["measure"].duplicated(), ""))
+    note = f"Means over the {layout.grain}s that the test uses, with its weights."
+    if layout.compared_with:
+        note += " The difference is the first change less the second, and is what is tested."
+    return Content(data, note, shown.rename(columns=str.capitalize))
+
+
 def estimates(material: Material) -> Content:
     found = [one for name in _HEADLINES if (one := material.analysis.estimates.get(name))]
     if not found:
@@ -36,15 +57,17 @@ def estimates(material: Material) -> Content:
     shown = pd.DataFrame(
         {
             "Measure": _HEADLINES[one.id],
-            "Before": one.mean_before,
-            "Change": one.estimate,
+            "Estimate": one.estimate,
             "95% interval": f"{format_cell(one.low)} to {format_cell(one.high)}",
             "p": "< 0.001" if one.p < 0.001 else one.p,
             "Detectable": one.smallest_detectable,
         }
         for one in found
     )
+    compared = material.layout.compared_with
     note = (
+        f"Each estimate is the change at the event{compared and ' less the change '}{compared}"
+        f"{compared and ', unless it is of one side alone'}. "
         "Detectable is the smallest change that these data would show four times in five. Errors "
         "allow for neighbouring periods being alike, except where stated and in the paper's "
         "baseline."

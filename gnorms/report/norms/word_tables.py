@@ -60,13 +60,12 @@ def word_changes(material: Material) -> Content:
     columns = {
         "word": "Word",
         "fall": "Fall in accuracy",
-        "posts_earlier": "Posts a year earlier",
+        "posts_earlier": "Posts in the earlier year",
         "posts_after": "Posts after",
     }
     note = (
-        "Accuracy on posts that hold the word, a year earlier less after the event, for the ten "
-        "most "
-        "frequent words in each step of 0.05. The CSV file goes on past the first "
+        "Accuracy on posts that hold the word, in the earlier year less after the event, for the "
+        "ten most frequent words in each step of 0.05. The CSV file goes on past the first "
         f"{_CHANGES_SHOWN}. "
         "This is an illustration, not a test."
     )

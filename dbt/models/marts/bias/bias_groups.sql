@@ -3,7 +3,7 @@ with settings as (
 ),
 
 named as (
-    select unnest([1, 0]) as label, unnest(genders) as written from settings
+    select unnest([1, 0]) as label, unnest(genders) as gender from settings
 )
 
-select label, {{ gender('written') }} as gender from named
+select label, gender from named

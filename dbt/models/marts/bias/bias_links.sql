@@ -24,18 +24,24 @@ replies as (
     select * from records where {{ is_reply() }}
 ),
 
--- Some exports number each addressee's posts from 1, so an id alone may name several.
+-- Some exports number their posts from 1, in each file or for each addressee.
 posts_by_id as (
-    select id_key, count(*) as posts, any_value(author_key) as author_key from posts group by id_key
+    select id_key, count(distinct author_key) as authors, any_value(author_key) as author_key from posts group by id_key
+),
+
+posts_by_author as (
+    select id_key, author_key, count(*) as posts from posts group by id_key, author_key
 ),
 
 addressed as (
     select
         replies.*,
         coalesce(replies.addressee_key, posts_by_id.author_key) as post_author_key,
-        replies.addressee_key is null and posts_by_id.posts > 1 as is_ambiguous
+        coalesce((replies.addressee_key is null and authors > 1) or posts_by_author.posts > 1, false) as is_ambiguous
     from replies
     left join posts_by_id on posts_by_id.id_key = replies.reply_to_key
+    left join posts_by_author on posts_by_author.id_key = replies.reply_to_key
+        and posts_by_author.author_key = coalesce(replies.addressee_key, posts_by_id.author_key)
 ),
 
 linked as (
@@ -44,7 +50,7 @@ linked as (
         addressed.place,
         posts.part as post_part,
         posts.place as post_place,
-        case when not is_ambiguous or is_ambiguous is null then groups.label end as label,
+        case when not is_ambiguous then groups.label end as label,
         case
             when is_ambiguous then 'ambiguous_post'
             when posts.place is null then 'no_post'
@@ -59,6 +65,7 @@ linked as (
         end as drop_reason
     from addressed
     left join posts on posts.id_key = addressed.reply_to_key and posts.author_key = addressed.post_author_key
+        and not is_ambiguous
     left join people on people.addressee_key = addressed.post_author_key
     left join groups on groups.gender = people.gender and people.genders = 1
 

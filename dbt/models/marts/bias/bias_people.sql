@@ -1,5 +1,7 @@
 with records as (
-    select * from {{ ref('stg_posts') }}
+    select posts.* replace (genders.gender as gender)
+    from {{ ref('stg_posts') }} as posts
+    left join {{ source('study', 'raw_genders') }} as genders on genders.written = posts.gender
 ),
 
 -- A table of addressees may list handles, where the posts have ids.

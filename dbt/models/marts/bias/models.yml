@@ -74,10 +74,3 @@ unit_tests:
         - {place: 8, label: 1, drop_reason: own_reply}
         - {place: 9, label: null, drop_reason: duplicate}
 
-  - name: spellings_of_a_gender_are_one_group
-    model: bias_groups
-    given:
-      - input: source('study', 'raw_bias_settings')
-        rows: [{genders: "['f', 'non-binary']"}]
-    expect:
-      rows: [{label: 1, gender: woman}, {label: 0, gender: non-binary}]

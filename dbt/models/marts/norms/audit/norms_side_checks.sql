@@ -27,7 +27,7 @@ right_length as (
         count(*) as weight
     from {{ ref('norms_candidates') }}
     join days using (day)
-    where series = 'gender' and drop_reason is distinct from 'both_pronouns'
+    where series = 'gender' and coalesce(drop_reason, '') not in ('both_pronouns', 'generic_pronoun')
     group by all
 ),
 

@@ -1,6 +1,6 @@
 with candidates as (
     select * from {{ ref('norms_candidates') }}
-    where drop_reason is distinct from 'both_pronouns' and not is_control
+    where coalesce(drop_reason, '') not in ('both_pronouns', 'generic_pronoun') and not is_control
 ),
 
 found as (

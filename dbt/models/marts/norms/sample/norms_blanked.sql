@@ -6,7 +6,7 @@ with candidates as (
 wanted as (
     select *
     from candidates
-    where (series = 'gender' and drop_reason is distinct from 'both_pronouns')
+    where (series = 'gender' and coalesce(drop_reason, '') not in ('both_pronouns', 'generic_pronoun'))
         or (series = 'placebo' and wording in (
             select wording from candidates where series = 'placebo' and drop_reason is null
         ))

@@ -24,6 +24,9 @@ labelled as (
         {{ draw('sample') }} as draw,
         case
             when list_has_any(words, first_form) and list_has_any(words, second_form) then 'both_pronouns'
+            when forms.series = 'gender'
+                and {{ has_generic_pronoun('words', 'first_form || second_form', 'all_pronouns', 'pronoun_prefixes') }}
+                then 'generic_pronoun'
             when len(words) < min_tokens then 'too_short'
             when len(words) > max_tokens then 'too_long'
         end as unfit

@@ -8,7 +8,7 @@ candidates as (
         part,
         place,
         arg_max(
-            drop_reason, list_position(['both_pronouns', 'too_short', 'too_long', 'repeated_text'], drop_reason)
+            drop_reason, list_position(['both_pronouns', 'generic_pronoun', 'too_short', 'too_long', 'repeated_text'], drop_reason)
         ) as drop_reason
     from {{ ref('norms_candidates') }}
     where series = 'gender'

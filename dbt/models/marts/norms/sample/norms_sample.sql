@@ -14,8 +14,11 @@ gaps as (
     select * from {{ ref('norms_gaps') }}
 ),
 
-event_hashtags as (
-    select list(hashtag) as listed from {{ ref('norms_event_hashtags') }}
+-- A join, since a list of a thousand correlates would be copied to every row.
+about_event as (
+    select distinct part, place
+    from (select part, place, unnest(hashtags) as hashtag from candidates)
+    semi join {{ ref('norms_event_hashtags') }} using (hashtag)
 ),
 
 sample as (
@@ -40,14 +43,14 @@ sample as (
         {{ fold('days.day_offset') }} as fold,
         candidates.paper_split,
         case
-            when list_has_any(candidates.hashtags, event_hashtags.listed) then 'event_hashtag'
+            when about_event.place is not null then 'event_hashtag'
             when gaps.utc_day is not null then 'collection_gap'
         end as left_out
     from candidates
     join blanked using (series, part, place, sentence)
     join days using (day)
     left join gaps on gaps.utc_day = candidates.posted_at::date
-    cross join event_hashtags
+    left join about_event using (part, place)
 )
 
 select * from sample

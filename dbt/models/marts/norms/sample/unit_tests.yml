@@ -16,7 +16,7 @@ unit_tests:
     model: norms_days
     given:
       - input: ref('norms_window')
-        rows: [{event: 2017-03-01, first_day: 2017-02-28, last_day: 2017-03-01, has_earlier_year: true}]
+        rows: [{event: 2017-03-01, first_day: 2017-02-28, last_day: 2017-03-01, has_earlier_year: true, years_earlier: 1}]
     expect:
       format: csv
       rows: |
