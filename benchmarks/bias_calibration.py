@@ -60,6 +60,7 @@ def corpus_of(conversations: Conversations) -> Corpus:
         replies=encoded,
         unmasked=encoded,
         traits=[Trait("op_category", list(categories), codes)],
+        vocabulary=vocabulary,
     )
 
 

@@ -11,14 +11,16 @@ from scipy.special import expit
 
 import gnorms
 from gnorms import sql
-from gnorms.flows.norms.validation import material
+from gnorms.flows.norms.validation import scored_sample
+from gnorms.models.family import Context
 from gnorms.models.sequences import Sequences
+from gnorms.models.topics import fit_topics, topic_count
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.analysis import analyse_robust, verdict_for
-from gnorms.norms.classifiers import fit_classifier, validate
 from gnorms.norms.examples import Examples
-from gnorms.norms.recipes import Recipe
-from gnorms.norms.refitting import cells_of, refit_and_score
+from gnorms.norms.model_specs import adherence_spec, spec_of
+from gnorms.norms.refitting import measures_of, refit_and_score
+from gnorms.norms.selection import as_it_scores, try_on_validation
 from gnorms.norms.window import Window
 from gnorms.simulate.posts import Corpus, simulate_posts
 from gnorms.simulate.scenarios import EVENT, FIRST_DAY, LAST_DAY, SCENARIOS, WINDOW
@@ -69,10 +71,15 @@ def trained(scenario: str, seed: int) -> dict:
         pa.concat_tables(t for _, t in simulate_posts(corpus)), seed
     )
     content = vocabulary.is_content_word(Pack.read(BUILT_IN / "en").function_words)
-    topics = examples.fit_topics(content, weeks=104, seed=0)
-    scores = {profile: refit_and_score(examples, profile) for profile in ("robust", "adherence")}
+    topics = fit_topics(examples.texts, content, topic_count(examples.labels, 104), seed=0)
+    before = _only(examples, texts["before_event"].to_numpy())
+    adherence = before.fit(adherence_spec(1), Context(vocabulary))
+    scores = {
+        "separation": refit_and_score(examples, vocabulary),
+        "adherence": expit(adherence.held_out_logits(examples.texts, examples.fold)),
+    }
     analysis = analyse_robust(
-        cells_of(texts.assign(topic=topics.assign(examples.texts)), scores), DATES
+        measures_of(texts.assign(topic=topics.assign(examples.texts)), scores), DATES
     )
     step = analysis.estimates["robust.separation"]
     return {
@@ -81,31 +88,31 @@ def trained(scenario: str, seed: int) -> dict:
         "step": step.estimate,
         "step_p": step.p,
         "estimates": {name: [one.estimate, one.p] for name, one in analysis.estimates.items()},
-        **_paper(texts, examples, DATES),
+        **_paper(texts, examples, vocabulary, DATES),
     }
 
 
 def shuffled(study: str, seed: int) -> dict:
     """A finished study's posts, with the pronouns dealt at random and the models refitted."""
-    texts, examples, layout = _study(study)
+    texts, examples, vocabulary, layout = _study(study)
     examples = replace(examples, labels=np.random.default_rng(seed).permutation(examples.labels))
     texts, kept = texts.assign(label=examples.labels), texts["evaluated"].to_numpy()
-    cells = cells_of(texts[kept], {"robust": refit_and_score(examples)[kept]})
+    cells = measures_of(texts[kept], {"separation": refit_and_score(examples, vocabulary)[kept]})
     verdict, estimates = verdict_for(cells, layout)
     step = estimates["robust.separation"]
     return {
         "verdict": verdict.name,
         "step": step.estimate,
         "step_p": step.p,
-        **_paper(texts, examples, layout.window),
+        **_paper(texts, examples, vocabulary, layout.window),
     }
 
 
 def false_dates(study: str) -> list[dict]:
     """The study's own false dates, beside the paper's baseline at each."""
-    folder, (_, _, layout) = StudyFolder.at(study), _study(study)
+    folder, (*_, layout) = StudyFolder.at(study), _study(study)
     window = layout.window
-    scored = connection.read_model(folder, "norms_paper_texts").rename(columns={"day": "time"})
+    scored = connection.read_model(folder, "paper_predictions").rename(columns={"day": "time"})
     scored["score"] = scored["predicted"]
     rows = []
     for row in (
@@ -127,12 +134,30 @@ def false_dates(study: str) -> list[dict]:
     return rows
 
 
-def _paper(texts: pd.DataFrame, examples: Examples, window: Window) -> dict:
-    model = fit_classifier(Recipe("paper", "naive_bayes"), examples, None, width=0, seed=0)
+def _only(examples: Examples, chosen: np.ndarray) -> Examples:
+    texts = examples.texts.take(np.flatnonzero(chosen))
+    columns = (examples.labels, examples.fold, examples.validation_slice)
+    return Examples(texts.ids, texts.offsets, *(column[chosen] for column in columns))
+
+
+def _as_table(window: Window) -> pa.Table:
+    return pa.Table.from_pylist([vars(window) | {"event": 1, "event_day": window.event}])
+
+
+def _paper(texts: pd.DataFrame, examples: Examples, vocabulary: Vocabulary, window: Window) -> dict:
+    with sql.connect() as database:
+        database.register("dates", _as_table(window))
+        database.register("texts", texts[["day", "draw"]].assign(row=range(len(texts))))
+        query = f"""select {sql.macro("paper_split")}
+            from (select day::date as day, draw, row from texts) cross join dates order by row"""
+        split = database.sql(query).df().iloc[:, 0].where(texts["side"] != "group").to_numpy()
+    learnt, spec = np.isin(split, ["train", "validation"]), spec_of("paper", "naive_bayes")
+    dealt = replace(examples, fold=learnt * 1, validation_slice=(split != "validation") * 1)
+    fitted = _only(dealt, learnt).fit(spec, Context(vocabulary))
     table = texts.rename(columns={"day": "time"})[["time", "label"]]
-    table["score"] = model.held_out_scores(examples.texts, examples.fold)
-    table = table[texts["paper_split"].isin(["test", "evaluation"]) & texts["evaluated"]]
-    threshold = validate(model, examples).thresholds.accuracy
+    table["score"] = expit(as_it_scores(spec, fitted).fold_logits(examples.texts, 0))
+    table = table[np.isin(split, ["test", "evaluation"]) & texts["evaluated"]]
+    threshold = try_on_validation(spec, fitted, _only(dealt, learnt)).thresholds.accuracy
     found = gnorms.event_effects(
         table, window.event, (window.first_day, window.last_day), threshold, "paper.baseline"
     )
@@ -146,11 +171,7 @@ def _masked_words() -> tuple[Vocabulary, Vocabulary, np.ndarray]:
     """Simulated posts are already tokens, so masking each word once masks them all."""
     pack = Pack.read(BUILT_IN / "en")
     written = Vocabulary.of(Words("en").spellings.to_pylist())
-    masked = (
-        Lexicon.of(pack, build_masks(pack), False)
-        .apply(written.words[2:])["masked"]
-        .combine_chunks()
-    )
+    masked = Lexicon.of(pack, build_masks(pack)).apply(written.words[2:])["masked"].combine_chunks()
     vocabulary = Vocabulary.of(masked.to_pylist())
     return written, vocabulary, np.concatenate([[0, 1], vocabulary.ids(masked)]).astype(np.int32)
 
@@ -170,13 +191,13 @@ def _sample(posts: pa.Table, seed: int) -> tuple[pd.DataFrame, Examples, Vocabul
     )
     with sql.connect() as database:
         database.register("given", given)
-        database.register("dates", pa.Table.from_pylist([vars(DATES)]))
+        database.register("dates", _as_table(DATES))
         texts = database.sql(
             f"""select day, label, draw, day_offset, has_twin, 1 as weight, true as evaluated,
                 false as is_control, {sql.macro("side")} as side,
-                {sql.macro("fold", "day_offset")} as fold,
-                {sql.macro("paper_split")} as paper_split, day < event as before_event
-            from given join ({sql.macro("study_days", "dates")}) using (day) cross join dates
+                {sql.macro("fold", "day")} as fold, day < event_day as before_event,
+                {sql.macro("validation_slice", "draw")} as validation_slice
+            from given join ({sql.macro("event_days", "dates")}) using (day) cross join dates
             order by row"""
         ).to_arrow_table()
     examples = Examples.of(Sequences(to_masked[words.ids], words.offsets), texts)
@@ -187,4 +208,4 @@ def _sample(posts: pa.Table, seed: int) -> tuple[pd.DataFrame, Examples, Vocabul
 def _study(study: str) -> tuple:
     folder = StudyFolder.at(study)
     with folder.locked(wait=True):
-        return material(folder)
+        return scored_sample(folder)

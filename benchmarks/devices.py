@@ -20,8 +20,8 @@ from gnorms.models.demotion import Cycles, demote
 from gnorms.models.device import describe
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS
-from gnorms.models.sequences import Sequences
-from gnorms.models.training import Labelled, Schedule, Trainer, train_network
+from gnorms.models.sequences import Labelled, Sequences
+from gnorms.models.training import Schedule, Trainer, train_network
 
 WORDS, TOPICS, TEXTS = 2_000, 20, 20_000
 SCORE_TOLERANCE, QUALITY_TOLERANCE = 1e-3, 0.02

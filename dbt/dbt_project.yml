@@ -5,18 +5,26 @@ config-version: 2
 flags:
   send_anonymous_usage_stats: false
 
+# A model's tag is the stage that builds it. `gnorms dbt` says which study the warehouse holds.
 models:
   gnorms:
     +materialized: table
+    staging:
+      +materialized: view
     marts:
       norms:
+        +enabled: "{{ env_var('GNORMS_KIND', 'norms') == 'norms' }}"
+        texts:
+          +tags: texts
         sample:
           +tags: sample
-        daily:
-          +tags: daily
-        paper:
-          +tags: daily
-        audit:
-          +tags: daily
+        paper_sample:
+          +tags: paper_sample
+        measures:
+          +tags: measures
       bias:
-        +tags: bias
+        +enabled: "{{ env_var('GNORMS_KIND', 'norms') == 'bias' }}"
+        sample:
+          +tags: sample
+        scores:
+          +tags: scores

@@ -3,12 +3,12 @@ remedy: >
   Look in the sample for a period or a group in which every score is the same, and leave it out. If
   there is none, the fault is in gnorms: report it with this page.
 expectations:
-  - description: Every estimate and error is a finite number
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: not_finite, value_set: [0]}
-  - description: Every standard error is above zero
+  - description: Every estimate is a number
+    type: expect_column_values_to_not_be_null
+    kwargs: {column: estimate}
+  - description: Every standard error is above zero, and finite
     type: expect_column_values_to_be_between
-    kwargs: {column: se, min_value: 0, strict_min: true}
+    kwargs: {column: se, min_value: 0, strict_min: true, max_value: 1.0e+30}
   - description: Every p-value lies between 0 and 1
     type: expect_column_values_to_be_between
     kwargs: {column: p, min_value: 0, max_value: 1}

@@ -4,11 +4,11 @@ remedy: >
   run again. If it fails again, the fault is in gnorms: report it with this page.
 expectations:
   - description: Every record is either stored or rejected
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: unaccounted, value_set: [0]}
+    type: expect_column_pair_values_to_be_equal
+    kwargs: {column_A: stored, column_B: readable}
   - description: No record is stored twice
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: repeated_places, value_set: [0]}
+    type: expect_column_pair_values_to_be_equal
+    kwargs: {column_A: stored, column_B: places}
   - description: Every stored post has a text, and has a time if the study needs one
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: incomplete, value_set: [0]}
+    type: expect_column_pair_values_to_be_equal
+    kwargs: {column_A: stored, column_B: complete}

@@ -15,7 +15,11 @@ def show_results(results: Results) -> None:
         for one in results.estimates
     ]
     table = "\n".join(["| Id | Estimate | Error | p |", "| --- | --: | --: | --: |", *rows])
-    parts = [f"# {str(results.verdict).capitalize()}", *map(_plain, results.sentences), table]
+    parts = [
+        f"# {(results.verdict or 'no event').capitalize()}",
+        *map(_plain, results.sentences),
+        table,
+    ]
     create_markdown_artifact("\n\n".join(parts), key="gnorms-verdict", description="The verdict")
     columns = ("profile", "family", "masked", "split", "auc", "selected")
     models = [{name: model[name] for name in ("model", *columns)} for model in results.models]

@@ -4,18 +4,18 @@ import time
 from dataclasses import dataclass
 
 from gnorms import sql
-from gnorms.errors import InputError
+from gnorms.errors import InputError, UnreachableError
+from gnorms.files import fingerprint
 from gnorms.ingest import intake, manifest, overwrites, parts
 from gnorms.ingest.erasure import finish_erasure
 from gnorms.ingest.manifest import Source
-from gnorms.keys import ingest_key, stage_keys
-from gnorms.progress import progress_bar
 from gnorms.store import stages
 from gnorms.store.study import Study
 from gnorms.warehouse.sources import load_parts
 
-from .spreading import spread
-from .stage import Run, Work, named_step, step
+from .running import working_on
+from .stage import Run, Stage, Work
+from .tasks import map_tasks, named_step, retrying, step
 
 _SECONDS_TO_ARRIVE = 600
 
@@ -30,10 +30,19 @@ class Unread:
     is_fresh: bool
 
 
+@retrying
+@named_step
+def list_files(study: Study) -> list[Source]:
+    return manifest.current_sources(study)
+
+
+@retrying
 @step
 def read_file(study: Study, source: Source) -> Source | Unread:
     try:
         return intake.ingest_source(study, source)
+    except UnreachableError:
+        raise
     except InputError as error:
         file = study.folder.root / source.path
         return Unread(
@@ -41,41 +50,11 @@ def read_file(study: Study, source: Source) -> Source | Unread:
         )
 
 
-@named_step
-def ingest(study: Study, alone: bool = True) -> Run:
-    """Write a Parquet part for each new or changed file, and pin the sources.
-
-    Only when `alone`, with the warehouse's lock held, are superseded parts deleted.
-    """
-    folder = study.folder
-    with folder.lock("manifest"):
-        if alone:
-            finish_erasure(folder)
-        sources, stored = manifest.current_sources(study), manifest.stored_sources(folder)
-        known = {(one.role, one.path): one for one in stored if not one.is_earlier}
-        new = [
-            one
-            for one in sources
-            if not one.is_earlier
-            and (known.get((one.role, one.path)) != one or not manifest.has_part(folder, one))
-        ]
-        record = None if new else stages.finished(folder, "ingest", ingest_key(study, sources))
-        if not record:
-            with progress_bar("ingest") as advance, stages.running(folder, "ingest", "") as record:
-                sources = _take_in(Work(Run(study, sources, {}), record, advance), new)
-                record.key = ingest_key(study, sources)
-        if alone:
-            finish_erasure(folder)  # a new file may have tied an erased id to a handle
-            parts.sweep(folder)
-    run = Run(study, sources, stage_keys(study, sources))
-    run.records.append(record)
-    return run
-
-
-def _take_in(work: Work, new: list[Source]) -> list[Source]:
-    """One bad file keeps no other out, but it does stop the run."""
-    run, study = work.run, work.run.study
-    outcomes = spread(study, read_file, new, work.advance)
+def ingest(work: Work) -> None:
+    """Write a Parquet part for each new or changed file. A bad file keeps no other out."""
+    run, study = work.run, work.study
+    new = _unread(study, run.sources)
+    outcomes = map_tasks(study, read_file, new, work.advance)
     read = [one for one in outcomes if isinstance(one, Source)]
     unread = [one for one in outcomes if isinstance(one, Unread)]
     changed = {(one.role, one.path) for one in new}
@@ -86,12 +65,62 @@ def _take_in(work: Work, new: list[Source]) -> list[Source]:
     if run.sources:
         with sql.connect(spill_to=work.output, memory=run.folder.memory_limit) as connection:
             load_parts(connection, run.folder, read or earlier[:1])
-            work.check(connection.sql(sql.macro("profile_ingest")).df())
-    if not unread:
-        intake.require_named_columns(study, run.sources)
+            work.check("ingest", connection.sql(sql.macro("stored_parts")).df())
     run.sources = earlier + overwrites.take_in(study, read)
     if unread:
         first = min(unread, key=lambda one: one.is_fresh)
         more = f" {len(unread) - 1} more files cannot be read." if len(unread) > 1 else ""
         raise (StillArrivingError if first.is_fresh else InputError)(first.message + more)
-    return sorted(run.sources, key=lambda one: (one.role, one.path))
+    work.record.key = _key(study, run.sources)
+
+
+INGEST = Stage(ingest, suites=("ingest",))
+
+
+def start_run(study: Study, alone: bool = True) -> Run:
+    """Ingest what is new, and pin the sources.
+
+    Only when `alone`, with the warehouse's lock held, are superseded parts deleted.
+    """
+    folder = study.folder
+    with folder.lock("manifest"):
+        if alone:
+            finish_erasure(folder)
+        run = Run(study, list_files(study))
+        _ingest_unless_done(run)
+        intake.require_named_columns(study, run.sources)
+        if alone:
+            finish_erasure(folder)  # a new file may have tied an erased id to a handle
+            parts.sweep(folder)
+    run.sources.sort(key=lambda one: (one.role, one.path, one.part))
+    run.keys["ingest"] = fingerprint(sorted(source.part for source in run.sources))
+    return run
+
+
+def _unless_done(run: Run) -> None:
+    done = stages.finished(run.folder, "ingest", _key(run.study, run.sources))
+    if done and not _unread(run.study, run.sources):
+        run.records.append(done)
+        return
+    with working_on(run, INGEST, "") as work:
+        ingest(work)
+
+
+_ingest_unless_done = named_step(_unless_done).with_options(
+    name="ingest", description=ingest.__doc__
+)
+
+
+def _key(study: Study, sources: list[Source]) -> str:
+    return fingerprint(sorted(source.part for source in sources), study.settings.input.max_rejected)
+
+
+def _unread(study: Study, sources: list[Source]) -> list[Source]:
+    stored = manifest.stored_sources(study.folder)
+    known = {(one.role, one.path): one for one in stored if not one.is_earlier}
+    return [
+        one
+        for one in sources
+        if not one.is_earlier
+        and (known.get((one.role, one.path)) != one or manifest.needs_reading(study, one))
+    ]

@@ -1,9 +1,8 @@
 """Running a flow from this process, on the configured Prefect server or on a temporary one."""
 
-import importlib
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -18,6 +17,7 @@ from prefect.logging.handlers import APILogWorker
 from prefect.states import State
 
 from gnorms.collector import collector_paused
+from gnorms.store.study import Study
 
 from . import access
 from .local_server import starting_server
@@ -29,21 +29,29 @@ _TEMPORARY = {
     "PREFECT__SERVER_EPHEMERAL": "1",
     "PREFECT__SERVER_FINAL": "1",
 }
-_SLOW_IMPORTS = ("gnorms.flows.studies", "great_expectations", "dbt.cli.main")
 _LAST_TASKS = {
     "ingest": "ingest",
     "norms": "report",
     "bias": "report",
-    "monitor": "look",
+    "monitor": "run_monitor",
     "quality": "sample",
 }
 
 
-def run_flow(name: str, study: str, **parameters: object) -> None:
-    own = [f"gnorms.flows.{name}.findings"] if name in ("norms", "bias") else []
-    with _server([*_SLOW_IMPORTS, *own]) as temporary:
-        flow = getattr(importlib.import_module("gnorms.flows.studies"), name)
-        state = flow(study, **parameters, return_state=True)
+def run_flow(name: str, study: Study, **parameters: object) -> None:
+    def meanwhile() -> None:
+        import dbt.cli.main  # noqa: F401
+        import great_expectations  # noqa: F401
+
+        from .registry import definition_of
+
+        if name != "ingest":
+            definition_of(study.settings.study)
+
+    with _server(meanwhile) as temporary:
+        from . import studies
+
+        state = getattr(studies, name)(str(study.folder.root), **parameters, return_state=True)
         EventsWorker.instance().wait_until_empty()
         if temporary:
             _wait_until_recorded(state, _LAST_TASKS[name])
@@ -54,18 +62,18 @@ def run_flow(name: str, study: str, **parameters: object) -> None:
 
 
 @contextmanager
-def _server(meanwhile: Sequence[str]) -> Iterator[bool]:
-    """Yield whether it is temporary."""
+def _server(meanwhile: Callable[[], None]) -> Iterator[bool]:
+    """Yield whether it is temporary. `meanwhile` does the slow imports while it starts."""
     access.bypass_proxies()
     if address := access.permitted_server():
         with access.using_server(address):
             if _server_answers():
-                _import_all(meanwhile)
+                collector_paused()(meanwhile)()
                 yield False
                 return
     secret = access.new_secret()
     with starting_server(0, _TEMPORARY | access.server_settings(secret)) as wait:
-        _import_all(meanwhile)
+        collector_paused()(meanwhile)()
         with access.using_own_server(wait(), secret):
             try:
                 yield True
@@ -74,12 +82,6 @@ def _server(meanwhile: Sequence[str]) -> Iterator[bool]:
                 with ThreadPoolExecutor(1) as pool:
                     pool.submit(APILogWorker.drain_all).result()
                     pool.submit(EventsWorker.drain_all).result()
-
-
-def _import_all(modules: Sequence[str]) -> None:
-    with collector_paused():
-        for module in modules:
-            importlib.import_module(module)
 
 
 def _server_answers() -> bool:

@@ -1,54 +1,75 @@
-"""What every stage shares: it is skipped when unchanged, measured, and checked before it counts."""
+"""A stage of a study: what it depends on, and what it is given while it runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic
 
 import pandas as pd
-from prefect import Task, task
-from prefect.cache_policies import NO_CACHE
-from prefect.runtime import task_run
-from prefect.states import Completed, State
 
 from gnorms.errors import CheckError
+from gnorms.files import fingerprint
 from gnorms.ingest.manifest import Source, summaries
 from gnorms.ingest.summary import Summary
-from gnorms.progress import progress_bar
-from gnorms.quality import history
-from gnorms.quality.suites import run_suite
-from gnorms.store import stages
+from gnorms.quality.samples import hash_sample
+from gnorms.quality.suites import Check, run_suite
+from gnorms.store.code_version import library_versions, module_version
+from gnorms.store.frames import write_frames
 from gnorms.store.stages import StageRecord
 from gnorms.store.study import Kind, Study, StudyFolder
+from gnorms.warehouse import connection
+from gnorms.warehouse.dbt_project import DbtProject
 
-from .artifacts import show_checks
-from .redaction import redacting
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
-
-def step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
-    """Make a Prefect task. Its result is its files: Prefect keeps none, and nothing is pickled."""
-    return task(cache_policy=NO_CACHE, persist_result=False)(redacting(function))
+_REBUILD = (
+    "Delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If it fails again, the "
+    "fault is in gnorms: report it with this page."
+)
 
 
-def named_step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
-    """The same, for a task that runs once in a flow, and so needs no suffix to its name."""
-    return step(function).with_options(task_run_name=lambda: task_run.task_name)
+@dataclass(frozen=True)
+class Stage:
+    """Its name is its function's. That also names its folder, its task and its dbt models' tag."""
+
+    body: Callable[["Work"], None]
+    inputs: tuple[str, ...] = ()  # the stages whose output it reads
+    settings: tuple[str, ...] = ()  # the keys of study.toml that it reads
+    also: Callable[[Study], object] = lambda study: None  # anything else, such as a file's hash
+    suites: tuple[str, ...] = ()  # that it must pass
+    in_warehouse: bool = False  # whether it has dbt models
+
+    @property
+    def name(self) -> str:
+        return self.body.__name__
 
 
 # Not a dataclass, whose fields Prefect would search through for every task.
 class Run(Generic[Kind]):
     """A study with its sources pinned, whatever is ingested meanwhile."""
 
-    def __init__(self, study: Study[Kind], sources: list[Source], keys: dict[str, str]) -> None:
-        self.study, self.sources, self.keys = study, sources, keys
+    def __init__(self, study: Study[Kind], sources: list[Source]) -> None:
+        self.study, self.sources, self.dbt = study, sources, DbtProject(study)
         self.folder: StudyFolder = study.folder
         self.records: list[StageRecord] = []  # of the stages so far
+        self.keys: dict[str, str] = {}  # of the stages so far
+        self.key = ""  # of the whole run, once it is to be published
 
     def summaries(self) -> list[tuple[Source, Summary]]:
         return summaries(self.folder, self.sources)
+
+    def code_version(self, stage: Stage) -> str:
+        models = stage.in_warehouse and self.dbt.version_of(stage.name)
+        return fingerprint(module_version(stage.body.__module__), models, library_versions())
+
+    def key_of(self, stage: Stage) -> str:
+        """A stage runs again when this changes."""
+        if stage.name not in self.keys:
+            self.keys[stage.name] = fingerprint(
+                [self.keys[name] for name in stage.inputs],
+                self.study.settings.model_dump(include=set(stage.settings)),
+                stage.also(self.study),
+                self.code_version(stage),
+            )
+        return self.keys[stage.name]
 
 
 @dataclass(frozen=True)
@@ -56,49 +77,57 @@ class Work(Generic[Kind]):
     """One stage while it runs."""
 
     run: Run[Kind]
+    stage: Stage
     record: StageRecord
     advance: Callable[[float], None]
 
     @property
+    def study(self) -> Study[Kind]:
+        return self.run.study
+
+    @property
+    def folder(self) -> StudyFolder:
+        return self.run.folder
+
+    @property
     def output(self) -> Path:
-        return self.run.folder.stage(self.record.name)
+        return self.folder.stage(self.stage.name)
 
-    def check(self, profile: pd.DataFrame) -> None:
-        run, name = self.run, self.record.name
-        checks = run_suite(run.study.settings.study, name, profile)
-        self.record.checks = [asdict(check) for check in checks]
-        history.remember(run.folder, name, checks, profile)
+    def build(self, *options: str) -> None:
+        """Build the stage's dbt models, and run their data tests."""
+        self._record(
+            [
+                Check(
+                    one.description,
+                    not one.failing_rows,
+                    f"{one.failing_rows} rows",
+                    True,
+                    _REBUILD,
+                )
+                for one in self.run.dbt.build(self.stage.name, *options)
+            ]
+        )
+
+    def check(self, suite: str, rows: pd.DataFrame) -> None:
+        write_frames({suite: rows}, self.output / "checked")
+        self._record(run_suite(self.study.settings.study, suite, rows))
+
+    def check_model(self, suite: str, model: str) -> None:
+        with connection.opened(self.folder) as warehouse:
+            rows = hash_sample(warehouse.table(model))
+        self.check(suite, rows)
+
+    def require_suites(self) -> None:
+        for suite in self.stage.suites:
+            if not (self.output / "checked" / f"{suite}.parquet").exists():
+                raise CheckError(f"The {self.stage.name} stage ended without its suite `{suite}`.")
+
+    def _record(self, checks: Sequence[Check]) -> None:
+        listed: list[dict[str, Any]] = [asdict(check) for check in checks]
+        self.record.checks += listed
         if failed := [check for check in checks if check.stops and not check.passed]:
-            from .reviewing import write_quality_page
-
-            show_checks([*run.records, self.record])
-            page = write_quality_page(run, [*run.records, self.record], run.folder.root)
             broken = "; ".join(f"“{check.description}” (found {check.found})" for check in failed)
             raise CheckError(
-                f"The {name} stage failed a check: {broken}. Earlier results are unchanged. "
-                f"See {page} for what to do."
+                f"The {self.stage.name} stage failed a check: {broken}. Earlier results are "
+                f"unchanged. See {self.folder.root / 'quality.html'} for what to do."
             )
-
-
-Stage = Task[[Run], State | None]
-
-
-def stage(body: Callable[[Work], None]) -> Stage:
-    """Make a task of a stage. The function's name is the stage's, and its suite's."""
-    name = body.__name__
-
-    def run_stage(run: Run) -> State | None:
-        if record := stages.finished(run.folder, name, run.keys[name]):
-            run.records.append(record)
-            return Completed(name="Skipped", message="Inputs, settings and code are unchanged.")
-        with (
-            progress_bar(name) as advance,
-            stages.running(run.folder, name, run.keys[name]) as record,
-        ):
-            body(Work(run, record, advance))
-            if not record.checks:
-                raise CheckError(f"The {name} stage ended without running its checks.")
-        run.records.append(record)
-        return None
-
-    return named_step(run_stage).with_options(name=name, description=body.__doc__)

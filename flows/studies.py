@@ -1,9 +1,8 @@
-"""The flows. Each imports its own stages, so that an ingestion never waits for torch."""
+"""The flows, as Prefect shows and deploys them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal, cast
 from uuid import UUID
@@ -17,15 +16,19 @@ from pydantic import Field
 
 from gnorms.errors import SettingsError
 from gnorms.ingest.manifest import NoFilesError
+from gnorms.migration import open_study
 from gnorms.results import Results
+from gnorms.run_key import run_key
 from gnorms.store import publish, stages
 from gnorms.store.study import Study
 
 from . import ingestion
 from .artifacts import show_checks, show_results
-from .cleaning import clean, open_warehouse
+from .cleaning import CLEAN, open_warehouse
 from .redaction import RedactedError, redacting
-from .stage import Run, Stage
+from .registry import definition_of
+from .running import run_stage
+from .stage import Run
 
 Folder = Annotated[
     str, Field(title="Study", description="The absolute path of the study's folder.")
@@ -60,7 +63,7 @@ def ingest(
                 held.enter_context(opened.folder.lock("warehouse").acquire(blocking=False))
             )
         try:
-            run = ingestion.ingest(opened, alone)
+            run = ingestion.start_run(opened, alone)
         except RedactedError as error:
             if patient and isinstance(error.original, NoFilesError):
                 return Completed(name="Waiting", message="No file has arrived yet.")
@@ -70,47 +73,31 @@ def ingest(
         # While a run has the warehouse, tokenising is left to whoever comes next.
         if alone:
             open_warehouse(run)
-            clean(run)
+            run_stage(run, CLEAN)
     show_checks(run.records)
     return None
 
 
 @gnorms_flow
 def norms(study: Folder, effort: Effort = "as in study.toml") -> None:
-    """Test whether an event changed how women and men are written about."""
-    from .norms.findings import daily, estimates, report
-    from .norms.sampling import sample
-    from .norms.scoring import scores
-    from .norms.training import classifiers
-    from .norms.vectors import vectors
-
-    _publish(
-        _open(study, "norms", effort),
-        (sample, vectors, classifiers, scores, daily, estimates, report),
-    )
+    """Test whether events changed how women and men are written about."""
+    _publish(_open(study, "norms", effort))
 
 
 @gnorms_flow
 def bias(study: Folder, effort: Effort = "as in study.toml") -> None:
     """Test whether women and men are answered differently."""
-    from .bias.findings import estimates, report
-    from .bias.sampling import sample
-    from .bias.scoring import scores
-    from .bias.training import classifiers, matching
-
-    _publish(
-        _open(study, "bias", effort), (sample, matching, classifiers, scores, estimates, report)
-    )
+    _publish(_open(study, "bias", effort))
 
 
 @gnorms_flow
 def monitor(study: Folder) -> None:
     """Score each new week with a frozen model, and raise an alarm if separation has moved."""
-    from .norms.monitoring import look
+    from .norms.monitoring import as_monitored, run_monitor
 
-    opened = _open(study, "norms")
+    opened = as_monitored(_open(study, "norms"))
     with opened.folder.locked(wait=True):
-        look(_advance(opened, ()))
+        run_monitor(_advance(opened, "sample"))
 
 
 @gnorms_flow
@@ -124,9 +111,8 @@ def quality(
     from .reviewing import review
 
     opened = _open(study)
-    sample = import_module(f"gnorms.flows.{opened.settings.study}.sampling").sample
     with opened.folder.locked(wait=True):
-        review(_advance(opened, (sample,)), data_docs)
+        review(_advance(opened, "sample"), data_docs)
 
 
 def _open(location: str, kind: str | None = None, effort: str = "") -> Study:
@@ -134,7 +120,7 @@ def _open(location: str, kind: str | None = None, effort: str = "") -> Study:
         raise SettingsError(
             f"`{location}` must be an absolute path, as a worker runs in a folder of its own."
         )
-    study = Study.open(location)
+    study = open_study(location)
     if kind not in (None, study.settings.study):
         raise SettingsError(
             f"{location} is a {study.settings.study} study, and this needs a {kind} study."
@@ -144,23 +130,25 @@ def _open(location: str, kind: str | None = None, effort: str = "") -> Study:
     return study
 
 
-def _publish(study: Study, own_stages: Sequence[Stage]) -> None:
+def _publish(study: Study) -> None:
     # A deployment's run waits its turn. At a terminal, that would look like a hang.
     with study.folder.locked(wait=bool(deployment.id)):
         publish.check_out_is_ours(study.folder)
-        _advance(study, own_stages)
+        _advance(study, "report")
         show_results(Results.read(study.folder.out))
 
 
-def _advance(study: Study, own_stages: Sequence[Stage]) -> Run:
+def _advance(study: Study, last: str) -> Run:
     progress = cast(UUID, create_progress_artifact(0, description="Stages"))
-    run = ingestion.ingest(study)
+    definition, run = definition_of(study.settings.study), ingestion.start_run(study)
+    run.key, due = run_key(study, run.sources), (CLEAN, *definition.up_to(last))
     open_warehouse(run)
-    if not publish.is_current(run.folder, run.keys["report"]):
+    definition.load_views(run)
+    if last == "report" and not publish.is_current(run.folder, run.key):
         stages.forget(run.folder, "report")
-    for done, run_stage in enumerate((clean, *own_stages), 1):
-        update_progress_artifact(progress, 100 * done / (len(own_stages) + 2), run_stage.name)
-        run_stage(run)
+    for done, stage in enumerate(due, 1):
+        update_progress_artifact(progress, 100 * done / (len(due) + 1), stage.name)
+        run_stage(run, stage)
     update_progress_artifact(progress, 100, "Stages")
     show_checks(run.records)
     return run

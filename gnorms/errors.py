@@ -16,6 +16,10 @@ class SettingsError(InputError):
     """The same, with a message that quotes nothing from the user's files of posts."""
 
 
+class UnreachableError(InputError):
+    """An object store did not answer, so trying again may help."""
+
+
 class BusyError(GnormsError):
     """Another run has the study."""
 

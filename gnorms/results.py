@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import asdict, dataclass, fields
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -78,6 +79,12 @@ class Findings:
 
 
 @dataclass(frozen=True, repr=False)
+class EventFindings(Findings):
+    date: date
+    name: str | None
+
+
+@dataclass(frozen=True, repr=False)
 class Results(Findings):
     """A published run. `content` is the whole of `results.json`."""
 
@@ -95,7 +102,22 @@ class Results(Findings):
     def sentences(self) -> list[str]:
         """The verdict, then any second finding."""
         return [
-            self.content[key] for key in ("summary", "adherence_summary") if key in self.content
+            self.content[key] for key in ("summary", "adherence_summary") if self.content.get(key)
+        ]
+
+    @property
+    def events(self) -> list["EventFindings"]:
+        """Each event's verdict and estimates, in the order of the settings."""
+        return [
+            EventFindings(
+                one["verdict"],
+                one["summary"],
+                [Estimate(**row) for row in one["estimates"]],
+                one["unsupported"],
+                date.fromisoformat(one["date"]),
+                one["name"],
+            )
+            for one in self.content.get("events", [])
         ]
 
     @property
@@ -111,7 +133,8 @@ class Results(Findings):
         return self.content["models"]
 
     def _picture(self) -> str:
-        name = "separation" if self.content["study"] == "norms" else "addressee_scores"
+        name = "separation" if self.verdict else "timeline"
+        name = name if self.content["study"] == "norms" else "addressee_scores"
         file = self.out / "figures" / f"{name}.svg"
         if not file.exists():
             return ""

@@ -1,4 +1,4 @@
-"""Runs the dbt project's macros on DuckDB without a dbt run."""
+"""Connections to DuckDB, and the SQL macros that Python runs on it without dbt."""
 
 import glob
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 import jinja2
 
-from gnorms.resources import project_folder
+from gnorms.resources import PACKAGE, project_folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -38,7 +38,7 @@ def parquet_files(
     connection: duckdb.DuckDBPyConnection, paths: Sequence[Path]
 ) -> duckdb.DuckDBPyRelation:
     return connection.read_parquet(
-        [glob.escape(str(path)) for path in paths], hive_partitioning=False
+        [glob.escape(str(path)) for path in paths], hive_partitioning=False, union_by_name=True
     )
 
 
@@ -62,7 +62,12 @@ def on_tables(name: str, **tables: "pa.Table") -> "pa.Table":
 
 
 @cache
+def macro_source() -> str:
+    """dbt's macros, and those that lie beside the Python that runs them."""
+    files = [*(project_folder("dbt") / "macros").glob("*.sql"), *PACKAGE.glob("[!_]*/**/*.sql")]
+    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(files))
+
+
+@cache
 def _macros() -> object:
-    files = sorted((project_folder("dbt") / "macros").glob("*.sql"))
-    source = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    return jinja2.Template(source, undefined=jinja2.StrictUndefined).module
+    return jinja2.Template(macro_source(), undefined=jinja2.StrictUndefined).module

@@ -20,6 +20,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Whatever runs a flow is slow."""
+    for item in items:
+        if "server" in item.fixturenames or "browser_page" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def server():
     """One Prefect server for every run, in this process and in its children."""

@@ -63,6 +63,16 @@ def command(*arguments, env=None):
     return subprocess.run(call, capture_output=True, text=True, env=env, check=False)
 
 
+def stage_times(folder):
+    return {p.parent.name: p.stat().st_mtime_ns for p in folder.glob(".gnorms/stages/*/done.json")}
+
+
+def rerun_stages(folder, run=gnorms.run):
+    before = stage_times(folder)
+    run(folder)
+    return {name for name, time in stage_times(folder).items() if time != before.get(name)}
+
+
 def warehouse_table(folder, name):
     from gnorms.store.study import StudyFolder
     from gnorms.warehouse.connection import read_model
@@ -70,6 +80,7 @@ def warehouse_table(folder, name):
     return read_model(StudyFolder.at(folder), name)
 
 
+INPUTS_OF_BIAS = 'posts = "data/posts.*"\nreplies = "data/responses*"\n'
 BIAS_SETTINGS = 'study = "bias"\neffort = "quick"\ntraits = ["op_category"]\n'
 
 
@@ -101,8 +112,7 @@ def planted_replies():
 
 
 def write_bias_study(folder, posts, responses, settings=BIAS_SETTINGS, inputs=""):
-    inputs = f'posts = "data/posts.*"\nreplies = "data/responses*"\n{inputs}'
-    write_study(folder, posts, settings, inputs)
+    write_study(folder, posts, settings, INPUTS_OF_BIAS + inputs)
     responses.to_csv(folder / "data" / "responses.csv", index=False)
     return folder
 

@@ -86,7 +86,7 @@ def test_a_database_off_this_machine_is_not_used():
 
 def test_the_temporary_server_wants_its_secret(tmp_path, monkeypatch):
     monkeypatch.setattr(access, "permitted_server", lambda: None)
-    with settings.temporary_settings({settings.PREFECT_HOME: tmp_path}), _server([]):
+    with settings.temporary_settings({settings.PREFECT_HOME: tmp_path}), _server(lambda: None):
         assert httpx.post(f"{settings.PREFECT_API_URL.value()}/flows/count").status_code == 401
         with get_client(sync_client=True) as client:
             assert client.hello().is_success

@@ -9,16 +9,18 @@ from torch.nn.utils import rnn
 
 from benchmarks.bias_calibration import corpus_of
 from gnorms.bias import fitting
+from gnorms.bias.model_specs import SPECS, fit_on_replies
 from gnorms.bias.probe import probe_variants
-from gnorms.bias.shelf import Shelf
-from gnorms.bias.variants import VARIANTS, fit_variant
 from gnorms.models import confounds
 from gnorms.models.bilstm import BiLstm
 from gnorms.models.confounds import Confounds
 from gnorms.models.demotion import Cycles, divergence_from_uniform
+from gnorms.models.families import attentive
 from gnorms.models.metrics import auc
 from gnorms.models.sequences import Sequences
+from gnorms.models.store import ModelStore
 from gnorms.models.training import Schedule
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.simulate.replies import SCENARIOS, Conversations
 
 CPU = torch.device("cpu")
@@ -105,11 +107,13 @@ def test_demotion_fools_its_adversaries_and_keeps_the_gender(monkeypatch, tmp_pa
     nicknamed = np.random.default_rng(0).random(len(corpus.replies)) < 0.4
     ids[corpus.replies.offsets[1:][nicknamed] - 1] = size + corpus.reply_addressee[nicknamed]
     corpus = replace(
-        corpus, replies=Sequences(ids, corpus.replies.offsets), is_content=np.ones(size + 20, bool)
+        corpus,
+        replies=Sequences(ids, corpus.replies.offsets),
+        vocabulary=Vocabulary.of(map(str, range(size + 20))),
     )
     short = Schedule(32, 1e-3, max_epochs=1, checks_per_epoch=1, min_gain=None, min_epoch_steps=100)
-    monkeypatch.setattr(fitting, "CLASSIFIER", replace(short, max_epochs=2))
-    monkeypatch.setattr(fitting, "DEMOTION", Cycles(short, count=1, adversary_rate=1e-2))
+    monkeypatch.setattr(attentive, "CLASSIFIER", replace(short, max_epochs=2))
+    monkeypatch.setattr(attentive, "DEMOTION", Cycles(short, count=1, adversary_rate=1e-2))
     divergences = []
 
     def recorded(logits):
@@ -117,18 +121,20 @@ def test_demotion_fools_its_adversaries_and_keeps_the_gender(monkeypatch, tmp_pa
         return divergences[-1]
 
     monkeypatch.setattr("gnorms.models.demotion.divergence_from_uniform", recorded)
-    budget, shelf = fitting.Budget(networks=True), Shelf(tmp_path)
-    base, demotion = (one for one in VARIANTS if one.profile == "paper" and not one.matched)
-    shelf.put(base, fit_variant(base, corpus, None, budget))
-    shelf.put(demotion, fit_variant(demotion, corpus, None, budget, *shelf.get(base)))
+    budget, store = fitting.Budget(networks=True), ModelStore(tmp_path)
+    base, demotion = (one for one in SPECS if one.profile == "paper" and not one.matched)
+    corpus.vocabulary.save(tmp_path)
+    store.put(base.name, fit_on_replies(base, corpus, None, budget))
+    [[start]] = store.get(base.name).folds
+    store.put(demotion.name, fit_on_replies(demotion, corpus, None, budget, start.model))
     assert divergences[-1] < 0.05 < 0.15 < divergences[0]
     test = corpus.replies_in("test")
     for variant in (base, demotion):
-        logits = shelf.get(variant)[0].logits(corpus.replies.take(test))
+        logits = store.get(variant.name).mean_logits(corpus.replies.take(test))
         assert auc(corpus.reply_label[test], logits) > 0.8
 
-    probed = probe_variants(corpus, shelf).iloc[0]
+    probed = probe_variants(corpus, store).iloc[0]
     assert probed["accuracy"] > 2 * probed["chance"]
     order = np.random.default_rng(0).permutation(len(corpus.replies))
-    control = probe_variants(replace(corpus, replies=corpus.replies.take(order)), shelf).iloc[0]
+    control = probe_variants(replace(corpus, replies=corpus.replies.take(order)), store).iloc[0]
     assert control["accuracy"] == pytest.approx(control["chance"], abs=0.06)

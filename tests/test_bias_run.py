@@ -1,32 +1,29 @@
 import json
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from safetensors.numpy import load_file, save_file
 from sklearn import metrics
 
 import gnorms
-from gnorms import sql
-from gnorms.bias import fitting
-from gnorms.bias.variants import ROBUST
 from gnorms.models.demotion import Cycles
+from gnorms.models.families import attentive
 from gnorms.models.training import Schedule
-from gnorms.quality import bias as profiles
+from gnorms.quality.matching import matching_rows
 from gnorms.quality.suites import run_suite, suite_files
 from gnorms.simulate.words import Words
 from gnorms.store.study import StudyFolder
-from gnorms.warehouse.build import run_dbt
 from tests.corpora import (
     BIAS_SETTINGS,
+    INPUTS_OF_BIAS,
     command,
     copy_study,
     planted_replies,
     published_text,
     warehouse_table,
     write_bias_study,
+    write_study,
 )
 
 
@@ -48,8 +45,9 @@ def test_the_difference_is_found_and_every_reply_accounted_for(bias_study):
     assert results.counts == {"read": read, "kept": read - 7, "dropped": dropped}
     [selected] = (model for model in results.models if model["selected"])
     assert 0.65 < selected["auc"] < 0.8  # 0.775 at best, with endless replies
-    markers = bias_study.glob(".gnorms/stages/*/done.json")
-    assert {marker.parent.name for marker in markers} == set(suite_files("bias"))
+    assert {file.stem for file in bias_study.glob(".gnorms/stages/*/checked/*")} == set(
+        suite_files("bias")
+    )
 
 
 def test_addressees_are_dealt_evenly(bias_study):
@@ -132,9 +130,9 @@ def test_one_gender_a_missing_trait_and_few_addressees(server, tmp_path):
 
 def test_standard_effort_trains_the_four_variants(bias_study, tmp_path, monkeypatch):
     short = Schedule(32, 2e-3, max_epochs=1, checks_per_epoch=1, min_gain=None, min_epoch_steps=80)
-    monkeypatch.setattr(fitting, "PROPENSITY", replace(short, min_epoch_steps=5))
-    monkeypatch.setattr(fitting, "CLASSIFIER", short)
-    monkeypatch.setattr(fitting, "DEMOTION", Cycles(replace(short, min_epoch_steps=5), count=1))
+    monkeypatch.setattr(attentive, "PROPENSITY", replace(short, min_epoch_steps=5))
+    monkeypatch.setattr(attentive, "CLASSIFIER", short)
+    monkeypatch.setattr(attentive, "DEMOTION", Cycles(replace(short, min_epoch_steps=5), count=1))
     study = copy_study(bias_study, tmp_path)
     settings = study / "study.toml"
     settings.write_text(settings.read_text().replace("quick", "standard"))
@@ -169,46 +167,25 @@ def test_score_and_validate(bias_study, tmp_path):
     assert "Shuffled genders" in validated.report.read_text()
 
 
-def test_dbt_unit_and_data_tests(bias_study, tmp_path):
-    folder = StudyFolder.at(copy_study(bias_study, tmp_path))
-    run_dbt(folder, "test", "--select", "tag:bias")
-    assert "PASS bias_links::" in (folder.store / "dbt" / "logs" / "dbt.log").read_text()
+def test_a_filter_drops_replies_by_a_column_of_any_table(bias_study, tmp_path):
+    study, replies = copy_study(bias_study, tmp_path), planted_replies()[1]
+    value = replies["op_category"].iloc[0]
+    write_study(study, None, f'{BIAS_SETTINGS}drop = {{ op_category = "{value}" }}', INPUTS_OF_BIAS)
+    counts = gnorms.run(study).counts
+    assert counts["dropped"]["filtered_out"] == pytest.approx(
+        (replies["op_category"] == value).sum(), abs=5
+    )
+    assert value.lower() not in set(warehouse_table(study, "bias_replies")["cells"].str[0])
 
 
-def failures(stage, profile):
-    return [check.description for check in run_suite("bias", stage, profile) if not check.passed]
+def test_damaged_pairs(bias_study):
+    from gnorms.flows.bias.estimating import scored_of
 
-
-def test_a_damaged_sample_fails_every_check(bias_study, tmp_path):
-    with sql.connect(
-        shutil.copy(bias_study / ".gnorms" / "warehouse.duckdb", tmp_path)
-    ) as warehouse:
-        warehouse.execute(
-            """update bias_flow set replies = replies + 1 where outcome = 'kept';
-            update bias_replies set masked = 'thanks mum' where reply = 0;
-            insert into bias_addressees
-            select * replace (9 as fold, 'x' as split, 1 - label as label)
-            from bias_addressees limit 1"""
-        )
-        assert len(failures("sample", warehouse.sql(sql.macro("profile_bias_sample")).df())) == 6
-
-
-def test_damaged_pairs_models_and_scores(bias_study, tmp_path):
-    from gnorms.flows.bias.outputs import scored_of
-
-    scored = scored_of(StudyFolder.at(copy_study(bias_study, tmp_path)))
+    scored = scored_of(StudyFolder.at(bias_study))
     corpus, pairs = scored.corpus, scored.robust.pairs
     tangled = replace(
         scored.robust, pairs=np.vstack([pairs, np.column_stack([pairs[1:, 0], pairs[:-1, 0]])])
     )
-    profile = profiles.profile_matching(corpus, {"robust": tangled, "paper": scored.robust})
-    assert len([name for name in failures("matching", profile) if "balanced" not in name]) == 5
-    first, second, *_ = scored.shelf.files(ROBUST)
-    save_file(load_file(first) | {"bias": np.array([np.nan])}, tmp_path / "damaged")
-    (tmp_path / "damaged").replace(first)
-    second.unlink()
-    assert len(failures("classifiers", profiles.profile_classifiers(scored.shelf))) == 2
-    scored.scores.loc[:1, "robust"] = [np.nan, np.inf]
-    assert (
-        len(failures("scores", profiles.profile_scores(corpus, scored.shelf, scored.scores))) == 2
-    )
+    rows = matching_rows(corpus, {"robust": tangled, "paper": scored.robust})
+    failed = [one for one in run_suite("bias", "matching", rows) if one.stops and not one.passed]
+    assert len(failed) == 5

@@ -9,14 +9,14 @@ from scipy import sparse
 from benchmarks.bias_calibration import corpus_of
 from gnorms.bias.corpus import Trait
 from gnorms.bias.evaluation import _auc_error
-from gnorms.bias.fitting import Budget, cross_fit, out_of_fold
+from gnorms.bias.fitting import Budget
 from gnorms.bias.gap import Averages, Controls, estimate_gap
+from gnorms.bias.model_specs import ROBUST, fit_on_replies
 from gnorms.bias.propensity import content_clusters, match_robust
 from gnorms.bias.validation import Validation, refit
-from gnorms.bias.verdict import judge
+from gnorms.bias.verdict import decide
 from gnorms.models.metrics import auc
-from gnorms.models.training import Labelled
-from gnorms.quality.bias import profile_matching
+from gnorms.quality.matching import matching_rows
 from gnorms.quality.suites import run_suite
 from gnorms.simulate.replies import SCENARIOS, Conversations
 from gnorms.stats.hc2 import hc2_coefficient
@@ -36,9 +36,9 @@ def test_planted_bias_is_found_at_about_its_size():
 
 def test_matching_removes_a_difference_of_topic():
     corpus, matching = matched("topic")
-    folds, rows = corpus.fold[corpus.reply_addressee], np.arange(len(corpus.replies))
-    models = cross_fit(Labelled(corpus.replies, corpus.reply_label), folds, rows, Budget())
-    assert auc(corpus.reply_label, out_of_fold(models, corpus.replies, folds, rows)) > 0.7
+    unmatched = fit_on_replies(replace(ROBUST, matched=False), corpus, matching, Budget())
+    logits = unmatched.held_out_logits(corpus.replies, corpus.reply_fold)
+    assert auc(corpus.reply_label, logits) > 0.7
     found = refit(corpus, matching, Budget())
     assert (found["verdict"], found["auc"]) == ("no clear difference", pytest.approx(0.5, abs=0.03))
     before, after = matching.differences(corpus, matching.propensity)
@@ -55,7 +55,7 @@ def test_a_trait_that_is_gender_by_another_name_is_reported():
     corpus, matching = matched("bias")
     job = Trait("job", ["actor", "actress"], corpus.reply_label)
     logits = np.random.default_rng(0).normal(size=len(matching.replies(corpus)))
-    finding = judge(replace(corpus, traits=[job, *corpus.traits]), matching, logits)
+    finding = decide(replace(corpus, traits=[job, *corpus.traits]), matching, logits)
     assert (finding.held, list(finding.not_held)) == (["op_category"], ["job"])
     assert "job could not be" in finding.sentence(("women", "men"))
 
@@ -64,10 +64,10 @@ def test_imbalance_withholds_the_verdict_without_stopping_the_run():
     corpus, matching = matched("bias")
     shifted = matching.propensity + 0.2 * matching.propensity.std() * corpus.post_label
     unbalanced = replace(matching, propensity=shifted, caliper=matching.caliper * 9)
-    found = judge(corpus, unbalanced, corpus.reply_label[matching.replies(corpus)].astype(float))
+    found = decide(corpus, unbalanced, corpus.reply_label[matching.replies(corpus)].astype(float))
     assert (found.verdict, found.estimates) == ("too little data", [])
     assert "still differ" in found.obstacle
-    checks = run_suite("bias", "matching", profile_matching(corpus, {"robust": unbalanced}))
+    checks = run_suite("bias", "matching", matching_rows(corpus, {"robust": unbalanced}))
     assert [check.stops for check in checks if not check.passed] == [False]
 
 

@@ -8,8 +8,7 @@ from distributed import Client
 from prefect import flow
 
 import gnorms
-from gnorms.flows.spreading import spread
-from gnorms.flows.stage import step
+from gnorms.flows.tasks import map_tasks, step
 from gnorms.store.study import Study
 from tests.corpora import (
     BIAS_SETTINGS,
@@ -66,7 +65,7 @@ def test_training_goes_to_the_labelled_worker(cluster, tmp_path):
 
     study = Study.open(write_study(tmp_path, None, SETTINGS + cluster[0]))
     names = flow(
-        lambda: spread(study, where, range(12), trains=lambda item: item < 6), name="where"
+        lambda: map_tasks(study, where, range(12), trains=lambda item: item < 6), name="where"
     )()
     assert set(names[:6]) == {"labelled"}
     assert "plain" in names[6:]

@@ -170,7 +170,7 @@ def test_a_group_is_the_comparison(grouped, planted):
     assert results["robust.separation"].estimate == pytest.approx(planted, abs=0.04)
     assert results.counts["dropped"]["other_group"] > 300
     assert "year earlier" in results.unsupported["paper.baseline"]
-    sample = warehouse_table(grouped, "norms_sample")
+    sample = warehouse_table(grouped, "paper_texts")
     assert results["paper.raw"].n == len(
         sample.query("side == 'event' and paper_split in ('test', 'evaluation')")
     )
@@ -227,7 +227,7 @@ def test_long_posts_become_sentences_in_a_users_own_language(server, tmp_path, p
     results = gnorms.run(write_study(tmp_path, posts, SETTINGS + 'language = "pack"'))
     assert (results.verdict, results.content["design"]["unit"]) == ("weaker", "sentence")
     assert results["robust.separation"].estimate == pytest.approx(planted, abs=0.035)
-    sample = warehouse_table(tmp_path, "norms_sample")
+    sample = warehouse_table(tmp_path, "norms_texts")
     assert len(sample) > 2.5 * results.counts["kept"] == pytest.approx(2.5 * sample["weight"].sum())
     assert not sample["masked"].str.contains("quoted").any()
 
@@ -246,7 +246,7 @@ def test_validation_fails_when_the_answers_leak(quick_study, tmp_path, monkeypat
     monkeypatch.setattr(
         validation,
         "refit_and_score",
-        lambda examples: 0.3 * examples.labels + np.sin(examples.offsets[1:]),
+        lambda examples, _: 0.3 * examples.labels + np.sin(examples.offsets[1:]),
     )
     monkeypatch.setattr(validation, "_WEAKENINGS", (0.0,))
     validated = gnorms.validate(copy_study(quick_study, tmp_path), runs=5)

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 import gnorms
 from gnorms.models import training
-from gnorms.norms.recipes import first_search_round
+from gnorms.norms.model_specs import first_search_round
 from gnorms.simulate.words import Words
 from tests import corpora
 from tests.corpora import LARGE_EFFECT, simulated, warehouse_table, write_study
@@ -129,11 +129,13 @@ def test_correlates_are_found_but_not_general_hashtags(study):
 
 
 def test_the_vectors_never_see_an_answer(study):
-    corpus = warehouse_table(study, "norms_vector_corpus")
-    assert corpus["robust_tokens"].str.contains("___").sum() > 10_000
-    assert not corpus["robust_tokens"].str.contains(r"\b(?:han|hon|hans|hennes)\b").any()
-    assert not corpus["paper_tokens"].dropna().str.contains(r"\b(?:han|hon)\b").any()
-    assert 0.45 < corpus["paper_tokens"].notna().mean() < 0.55
+    robust, paper = (
+        warehouse_table(study, f"{name}_vector_corpus")["tokens"] for name in ("norms", "paper")
+    )
+    assert robust.str.contains("___").sum() > 10_000
+    assert not robust.str.contains(r"\b(?:han|hon|hans|hennes)\b").any()
+    assert not paper.str.contains(r"\b(?:han|hon)\b").any()
+    assert 0.45 < len(paper) / len(robust) < 0.55
 
 
 def test_a_contribution_is_the_fall_without_the_word(study):

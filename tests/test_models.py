@@ -15,8 +15,8 @@ from gnorms.models.device import best_device
 from gnorms.models.linear import Split, fit_logistic, fit_naive_bayes
 from gnorms.models.metrics import auc, fit_platt, fit_thresholds
 from gnorms.models.networks import PAPER_DESIGNS, build_network
-from gnorms.models.sequences import Sequences
-from gnorms.models.training import Labelled, train_network
+from gnorms.models.sequences import Labelled, Sequences
+from gnorms.models.training import train_network
 
 SPLIT, TEST = Split(np.arange(3000), np.arange(3000, 3500)), np.arange(3500, 4500)
 

@@ -50,6 +50,31 @@ def test_thirty_shuffled_overlapping_pieces_equal_one(quick_study, tmp_path):
     assert gnorms.run(study).counts["kept"] == gnorms.run(quick_study).counts["kept"]
 
 
+def test_a_store_that_does_not_answer_is_tried_again(server, tmp_path, monkeypatch):
+    import fsspec
+    from fsspec.implementations.memory import MemoryFileSystem
+
+    fsspec.filesystem("memory").pipe(f"/{tmp_path.name}/a.csv", b"time,text\n2017-10-17,a\n")
+    calls = []
+
+    def failing_once(name):
+        real = getattr(MemoryFileSystem, name)
+
+        def call(*arguments, **options):
+            calls.append(name)
+            if calls.count(name) == 1:
+                raise ConnectionResetError
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(MemoryFileSystem, name, call)
+
+    for name in ("find", "get_file"):
+        failing_once(name)
+    study = write_study(tmp_path, None, inputs=f'paths = "memory://{tmp_path.name}"')
+    assert [one.posts for one in api.ingest(study).values()] == [1]
+    assert calls.count("get_file") == 2
+
+
 def test_a_file_that_grows_while_it_is_read(tmp_path, monkeypatch):
     batches, file = Reading.batches, tmp_path / "data" / "a.csv"
 
@@ -83,9 +108,9 @@ def test_a_bad_or_unfinished_file_keeps_no_other_out(server, tmp_path):
 
 
 def test_an_ingestion_that_overlaps_a_run(quick_study, tmp_path, monkeypatch):
-    from gnorms.flows.norms import sampling
+    from gnorms.flows.norms import corpus
 
-    posts, draw = planted_posts(), sampling.draw_sample
+    posts, draw = planted_posts(), corpus.pack_and_masks
     study = write_study(tmp_path, posts[:30_000])
 
     def meanwhile(opened):
@@ -94,7 +119,7 @@ def test_an_ingestion_that_overlaps_a_run(quick_study, tmp_path, monkeypatch):
         return draw(opened)
 
     with monkeypatch.context() as patch:
-        patch.setattr(sampling, "draw_sample", meanwhile)
+        patch.setattr(corpus, "pack_and_masks", meanwhile)
         assert gnorms.run(study).counts["read"] == 30_000
     assert_same_findings(study, quick_study)
     assert len(list(study.glob(".gnorms/parts/*.parquet"))) == 1
@@ -199,7 +224,7 @@ def test_the_quality_report(quick_study, tmp_path):
         )
     )
     assert 'id="gaps"' not in (quick_study / "out" / "quality.html").read_text()
-    assert len(list(study.glob("data-docs/validations/**/*.html"))) == 3
+    assert len(list(study.glob("data-docs/validations/**/*.html"))) == 4
 
 
 def test_files_in_an_object_store(server, tmp_path, monkeypatch):

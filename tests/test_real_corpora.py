@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 import gnorms
-from gnorms.norms.classifiers import fit_classifier
+from gnorms.models.family import Context
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.examples import Examples
-from gnorms.norms.recipes import Recipe
-from gnorms.norms.shelf import Shelf
-from tests.corpora import SETTINGS, write_study
+from gnorms.norms.model_specs import spec_of
+from tests.corpora import SETTINGS, warehouse_table, write_study
 
 
 def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path):
@@ -46,17 +47,17 @@ def test_no_plainly_gendered_swedish_word_predicts(server, real_data, tmp_path):
     speeches["time"] = pd.Timestamp("2016-05-01") + pd.to_timedelta(days, "D")
     write_study(tmp_path, speeches[["time", "text"]], SETTINGS + 'language = "sv"')
     gnorms.run(tmp_path)
-    shelf = Shelf(tmp_path / ".gnorms" / "stages" / "classifiers" / "shelf")
+    rows = pa.Table.from_pandas(warehouse_table(tmp_path, "norms_texts"))
 
     def strongest(masked):
-        texts = Examples.load(
-            shelf.folder.parent / f"gender-{'masked' if masked else 'blanked'}.safetensors"
-        )
-        [[member], *_] = fit_classifier(Recipe("robust", "naive_bayes"), texts, None, 0, 0).folds
+        texts = rows["masked" if masked else "unmasked"].combine_chunks()
+        vocabulary = Vocabulary.of_texts(texts)
+        examples = Examples.of(vocabulary.encode(texts), rows)
+        [[member], *_] = examples.fit(spec_of("robust", "naive_bayes"), Context(vocabulary)).folds
         top = member.model.terms[
             np.argsort(-np.abs(member.model.weights - np.median(member.model.weights)))
         ]
-        return [shelf.vocabulary.words[term] for term in top[:50]]
+        return [vocabulary.words[term] for term in top[:50]]
 
     audited = pd.read_csv(tmp_path / "out" / "tables" / "leak_audit.csv")["word"]
     assert not [word for word in [*strongest(True), *audited] if PLAINLY_GENDERED.fullmatch(word)]

@@ -32,7 +32,7 @@ def posts():
         {
             "day": rng.choice(days, size, p=volume / volume.sum()),
             "author": (3000 * rng.random(size) ** 4).astype(int),
-            "series": rng.choice(["gender", "placebo"], size, p=[0.6, 0.4]),
+            "pair": rng.choice(["gender", "placebo"], size, p=[0.6, 0.4]),
             "label": (rng.random(size) < 0.3).astype(int),
         }
     )
@@ -42,7 +42,7 @@ def posts():
     frame["score"] = (0.4 + lean + rng.normal(0, 0.15, size)).clip(0, 1)
     frame["year2"] = (frame["day"] >= "2016-05-01").astype(int)
     frame["late"] = (frame["day"] >= "2016-10-07").astype(int)
-    frame["heshe"] = (frame["series"] == "gender").astype(int)
+    frame["heshe"] = (frame["pair"] == "gender").astype(int)
     frame["after"] = frame["late"] * frame["heshe"]
     frame["before"] = frame["year2"] - frame["late"]
     frame["date"] = frame["day"].dt.strftime("%m-%d")
@@ -64,13 +64,15 @@ def posts():
 def panel(posts):
     with sql.connect() as connection:
         connection.register("posts", posts)
-        connection.register("dates", pd.DataFrame([vars(WINDOW)]))
+        connection.register(
+            "dates", pd.DataFrame([vars(WINDOW) | {"event": 1, "event_day": WINDOW.event}])
+        )
         scored = (
-            "(select day::date as day, author, series, label, score, 1 weight, 0.5 threshold "
+            "(select day::date as day, author, pair, label, score, 1 weight, 0.5 threshold "
             "from posts)"
         )
-        days = f"({sql.macro('study_days', 'dates')})"
-        return connection.sql(sql.macro("panel_cells", scored, days, ["series", "author"])).df()
+        days = f"({sql.macro('event_days', 'dates')})"
+        return connection.sql(sql.macro("panel_cells", scored, days, ["pair", "author"])).df()
 
 
 BOTH, YEAR, PLACEBO = "heshe == 1", "heshe == 1 and year2 == 1", "year2 == 1"

@@ -143,5 +143,5 @@ def test_a_tokeniser_that_misses_handles_fails_its_check(server, tmp_path):
     assert list(warehouse_table(tmp_path, "stg_posts")["tokens"]) == ["hi <user> @ 5"]
     with sql.connect(tmp_path / ".gnorms" / "warehouse.duckdb") as warehouse:
         warehouse.execute("update stg_posts set tokens = 'hi @ anna @ 5'")
-        checks = run_suite("norms", "clean", warehouse.sql(sql.macro("profile_clean")).df())
-    assert [check.description[:9] for check in checks if not check.passed] == ["No handle"]
+        checks = run_suite("norms", "clean", warehouse.table("stg_new_tokens").df())
+    assert [check.description[:12] for check in checks if not check.passed] == ["Every handle"]

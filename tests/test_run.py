@@ -13,17 +13,15 @@ import gnorms
 from gnorms.errors import CheckError
 from gnorms.store.study import StudyFolder
 from tests import corpora
-from tests.corpora import SETTINGS, command, copy_study, planted_posts, published_text, write_study
-
-
-def stage_times(folder):
-    return {p.parent.name: p.stat().st_mtime_ns for p in folder.glob(".gnorms/stages/*/done.json")}
-
-
-def rerun_stages(folder):
-    before = stage_times(folder)
-    gnorms.run(folder)
-    return {name for name, time in stage_times(folder).items() if time != before.get(name)}
+from tests.corpora import (
+    SETTINGS,
+    command,
+    copy_study,
+    planted_posts,
+    published_text,
+    rerun_stages,
+    write_study,
+)
 
 
 def test_the_planted_effect_is_found(quick_study):
@@ -65,14 +63,16 @@ def test_only_changed_stages_run_again(quick_study, tmp_path):
     assert rerun_stages(study) - {"ingest"} == {
         "classifiers",
         "scores",
-        "daily",
+        "adherence",
+        "paper_models",
+        "measures",
         "estimates",
         "report",
     }
     (study / ".gnorms" / "warehouse.duckdb").unlink()
     before = gnorms.run(study).to_frame()
     (study / "out").unlink()
-    assert rerun_stages(study) == {"clean", "sample", "daily", "report"}
+    assert rerun_stages(study) == {"clean", "texts", "sample", "paper_sample", "measures", "report"}
     pd.testing.assert_frame_equal(gnorms.run(study).to_frame(), before)
 
 
@@ -115,11 +115,11 @@ def test_a_mistake_gets_one_message_and_loses_nothing(
 
 
 def test_a_failed_check_stops_the_run(quick_study, tmp_path, monkeypatch):
-    from gnorms.norms.classifiers import Classifier
+    from gnorms.models.cross_fitting import CrossFitted
 
     study = write_study(copy_study(quick_study, tmp_path), None, SETTINGS + "seed = 1")
-    with monkeypatch.context() as patch, pytest.raises(CheckError, match="between 0 and 1"):
-        patch.setattr(Classifier, "held_out_scores", lambda self, texts, folds: folds + 0.5)
+    with monkeypatch.context() as patch, pytest.raises(CheckError, match="Every score is a number"):
+        patch.setattr(CrossFitted, "held_out_logits", lambda *given: given[-1] * float("nan"))
         gnorms.run(study)
     assert "Failed" in (study / "quality.html").read_text()
     assert dict(published_text(study)) == dict(published_text(quick_study))

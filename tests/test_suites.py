@@ -1,125 +1,77 @@
-"""Each suite passes a real stage's output, and rejects that output once it is damaged."""
+"""Every check passes a real stage's output, and rejects that output once it is damaged."""
 
 import json
 import shutil
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
+import yaml
+from safetensors.numpy import save_file
 
-from gnorms import sql
-from gnorms.norms.examples import Examples
-from gnorms.norms.shelf import Shelf
-from gnorms.norms.vectors import WordVectors
-from gnorms.quality import profiles
-from gnorms.quality.norms import profile_classifiers, profile_vectors
+from gnorms.quality import samples
 from gnorms.quality.suites import run_suite, suite_files
 from gnorms.results import Results
+from gnorms.store.frames import read_frame
+
+# By suite: values that together break every one of its expectations.
+DAMAGE = {
+    "ingest": {"stored": 0},
+    "clean": {"tokens": "a  b", "placeholders": -1},
+    "texts": {"masked": "ran", "text_id": 1, "day": None, "label": 2, "fold": 5, "weight": 0},
+    "sample": {"side": "other", "day_offset": None, "left_out": "collection_gap"},
+    "scores": {"logit": lambda rows: np.where(rows.index % 2, np.nan, np.inf)},
+    "measures": {
+        "value": lambda rows: np.where(rows.index % 2, np.nan, 1.2),
+        "variance": 0,
+        "grain": "month",
+    },
+    "replies": {"reply": 1, "post": None, "unmasked": "too short"},
+}
 
 
-def failures(stage, profile):
-    return " | ".join(
-        check.description for check in run_suite("norms", stage, profile) if not check.passed
-    )
+def failed(suite, rows, study="norms"):
+    return [check for check in run_suite(study, suite, rows) if not check.passed]
 
 
-def test_every_stage_ran_its_suite(quick_study):
-    markers = list(quick_study.glob(".gnorms/stages/*/done.json"))
-    assert {m.parent.name for m in markers} == set(suite_files("norms"))
-    assert all(json.loads(marker.read_text())["checks"] for marker in markers)
+def all_fail(suite, rows, study="norms"):
+    listed = yaml.safe_load(suite_files(study)[suite].read_bytes())["expectations"]
+    return len(failed(suite, rows, study)) == len(listed)
 
 
-def replace_view(name, query):
-    return f"create table copied as {query}; drop view {name}; alter table copied rename to {name}"
+def test_every_stage_ran_its_checks(quick_study):
+    stages = quick_study / ".gnorms" / "stages"
+    assert {file.stem for file in stages.glob("*/checked/*")} == set(suite_files("norms"))
+    checks = [json.loads(marker.read_text())["checks"] for marker in stages.glob("*/done.json")]
+    assert all(checks) and all(check["passed"] for own in checks for check in own)
+    assert "Records read equal those kept" in (quick_study / "out" / "quality.html").read_text()
 
 
-@pytest.mark.parametrize(
-    ("stage", "damage", "message"),
-    [
-        ("ingest", "update raw_parts set records = records + 1", "stored or rejected"),
-        (
-            "ingest",
-            replace_view("raw_posts", "select * replace (null::date as day) from raw_posts"),
-            "has a time",
-        ),
-        (
-            "ingest",
-            replace_view("raw_posts", "select * replace (1 as place) from raw_posts"),
-            "stored twice",
-        ),
-        ("clean", "delete from stg_posts where place = 5", "exactly those"),
-        ("clean", "update stg_posts set tokens = 'a  b' where place = 5", "token is empty"),
-        ("sample", "delete from norms_flow where outcome = 'repost'", "Records read"),
-        ("sample", "update norms_sample set masked = '___ she' where text_id = 1", "must guess"),
-        ("sample", "update norms_sample set masked = '___ mum' where text_id = 1", "unmasked"),
-        ("sample", "update norms_sample set masked = 'ran' where text_id = 1", "has a blank"),
-        ("sample", "update norms_sample set text_id = 2 where text_id = 1", "id of its own"),
-        ("sample", "update norms_sample set fold = fold + 1 where text_id = 1", "both years"),
-        ("sample", "update norms_candidates set drop_reason = null", "sample twice"),
-        ("scores", replace_view("raw_scores", "from raw_scores where text_id != 1"), "has a score"),
-        (
-            "scores",
-            replace_view("raw_scores", "from raw_scores union all from raw_scores"),
-            "scored twice",
-        ),
-        (
-            "scores",
-            replace_view("raw_scores", "select * replace ('nan'::double as score) from raw_scores"),
-            "between 0",
-        ),
-        ("scores", "update norms_sample set paper_split = 'train'", "trained on"),
-        (
-            "daily",
-            "update norms_periods set n_he = n_he + 1 where grain = 'all'",
-            "every kept post",
-        ),
-        ("daily", "delete from norms_periods where grain = 'day' and position = 3", "add up"),
-        ("daily", "update norms_periods set auc = 1.2", "AUC lies"),
-        ("daily", "update norms_panel set follow_norms = n + 1", "correct guesses"),
-    ],
-)
-def test_damage_in_the_warehouse(quick_study, tmp_path, stage, damage, message):
-    with sql.connect(
-        shutil.copy(quick_study / ".gnorms" / "warehouse.duckdb", tmp_path)
-    ) as warehouse:
-        warehouse.execute(damage)
-        name = stage if stage in ("ingest", "clean") else f"norms_{stage}"
-        assert message in failures(stage, warehouse.sql(sql.macro(f"profile_{name}")).df())
+@pytest.mark.parametrize("suite", DAMAGE)
+def test_damaged_rows(request, suite):
+    kind, fixture = ("bias", "bias_study") if suite == "replies" else ("norms", "quick_study")
+    stages = request.getfixturevalue(fixture) / ".gnorms" / "stages"
+    rows = read_frame(max(stages.glob(f"*/checked/{suite}.parquet")))
+    assert len(rows) and not failed(suite, rows, kind)
+    assert all_fail(suite, rows.assign(**DAMAGE[suite]), kind)
 
 
-@pytest.mark.parametrize(
-    ("words", "table", "message"),
-    [
-        (["a"], [[np.nan, 0]], "finite"),
-        (["a"], [[3, 4]], "length 1"),
-        (["a", "a"], np.eye(2), "one word"),
-    ],
-)
-def test_damaged_vectors(words, table, message):
-    assert failures("vectors", profile_vectors({"robust": WordVectors(["a"], np.eye(1))})) == ""
-    assert message in failures(
-        "vectors", profile_vectors({"robust": WordVectors(words, np.array(table))})
-    )
+def test_a_failed_check_repeats_no_text(quick_study):
+    rows = read_frame(quick_study / ".gnorms" / "stages" / "texts" / "checked" / "texts.parquet")
+    [check] = failed("texts", rows.assign(masked="zqtext"))
+    assert check.found == f"{len(rows):,} of {len(rows):,} rows"
 
 
-def test_damaged_classifiers(quick_study, tmp_path, monkeypatch):
-    stage = shutil.copytree(quick_study / ".gnorms" / "stages" / "classifiers", tmp_path / "stage")
-    shelf, examples = Shelf(stage / "shelf"), Examples.load(stage / "gender-masked.safetensors")
-    catalogue = shelf.catalogue()
-    path = shelf.folder / f"{catalogue.selected[0]}.safetensors"
-    save_file(load_file(path) | {"0/0/bias": np.array([np.inf])}, path)
-    catalogue.selected.clear()
-    shelf.put_catalogue(catalogue)
-    splits = Examples.splits
-    monkeypatch.setattr(Examples, "splits", lambda self, profile: splits(self, profile)[::-1])
-    failed = failures("classifiers", profile_classifiers(shelf, examples))
-    assert all(words in failed for words in ("is finite", "Exactly one", "sees the fold"))
+def test_damaged_vectors_and_weights(tmp_path):
+    assert not failed("vectors", samples.vector_rows(["a"], np.eye(1)))
+    assert all_fail("vectors", samples.vector_rows(["a", "a"], np.array([[np.nan, 0], [3, 4]])))
+    save_file({"a": np.array([1, np.nan]), "b": np.array([-np.inf])}, tmp_path / "m.safetensors")
+    assert all_fail("models", samples.weight_rows(tmp_path))
 
 
 def test_damaged_estimates(quick_study):
     good = Results.read(quick_study / "out").estimates[0]
     bad = type(good)(**vars(good) | {"estimate": np.nan, "se": 0.0, "p": 2.0, "low": 9.0})
-    assert len(failures("estimates", profiles.profile_estimates([good, bad])).split("|")) == 5
+    assert all_fail("estimates", samples.estimate_rows([good, bad]))
 
 
 def test_damaged_report(quick_study, tmp_path):
@@ -128,4 +80,4 @@ def test_damaged_report(quick_study, tmp_path):
     results["counts"]["kept"] += 1
     (out / "results.json").write_text(json.dumps(results | {"models": []}))
     (out / "report.html").write_text('<img src="https://example.org/pixel.png">')
-    assert len(failures("report", profiles.profile_report(out, [50, 9])).split("|")) == 4
+    assert all_fail("report", samples.report_row(out, [50, 9]))

@@ -7,10 +7,10 @@ import torch
 
 from gnorms.models import networks, skipgram, training
 from gnorms.models.networks import Design, build_network
-from gnorms.models.sequences import Sequences
+from gnorms.models.sequences import Labelled, Sequences
 from gnorms.models.skipgram import SkipGram, train_skipgram
 from gnorms.models.threads import side_by_side
-from gnorms.models.training import Labelled, descend, train_network
+from gnorms.models.training import descend, train_network
 
 
 @pytest.fixture(scope="module")

@@ -13,17 +13,17 @@ from torch.nn.utils import rnn
 
 from benchmarks.bias_calibration import corpus_of
 from benchmarks.speed.timing import Row, timed
-from gnorms.bias.fitting import CLASSIFIER, DEMOTION
 from gnorms.models.bilstm import UNITS, BiLstm
 from gnorms.models.confounds import Confounds
 from gnorms.models.demotion import demote, divergence_from_uniform
+from gnorms.models.families.attentive import CLASSIFIER, DEMOTION
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS, build_network
-from gnorms.models.sequences import Sequences
+from gnorms.models.sequences import Labelled, Sequences
+from gnorms.models.store import ModelStore
 from gnorms.models.threads import jobs_at_once, side_by_side
-from gnorms.models.training import SCHEDULE, Labelled, Trainer, descend
+from gnorms.models.training import SCHEDULE, Trainer, descend
 from gnorms.norms.examples import Examples
-from gnorms.norms.shelf import Shelf
 from gnorms.simulate.replies import SCENARIOS, Conversations
 from gnorms.store.study import StudyFolder
 
@@ -45,7 +45,7 @@ def lstm_training(folder: StudyFolder, steps: int = 500) -> Iterator[Row]:
     stage = folder.stage("classifiers")
     examples, vectors = (
         Examples.load(stage / "gender-masked.safetensors"),
-        Shelf(stage / "shelf").vectors("robust").cpu(),
+        ModelStore(stage / "models").context().vectors().cpu(),
     )
     data, design = Labelled(examples.texts, examples.labels), PAPER_DESIGNS["lstm"]
     schedule = replace(SCHEDULE, max_epochs=1, checks_per_epoch=1, min_epoch_steps=steps)
@@ -90,7 +90,7 @@ def lstm_scoring(folder: StudyFolder) -> Iterator[Row]:
     texts = Examples.load(stage / "gender-masked.safetensors").texts
     texts = texts.take(np.resize(np.arange(len(texts)), 100_000))
     network = build_network(
-        PAPER_DESIGNS["lstm"], Shelf(stage / "shelf").vectors("robust"), 0
+        PAPER_DESIGNS["lstm"], ModelStore(stage / "models").context().vectors(), 0
     ).eval()
     ids = torch.from_numpy(texts.padded()).to(network.vectors.device)
     batches = list(zip(ids.split(512), torch.from_numpy(texts.lengths).split(512), strict=True))

@@ -168,11 +168,11 @@ def as_in_the_paper(family, vectors, sample, column):
 
 def main():
     pack, posts = Pack.read(BUILT_IN / "en"), read(sys.argv[1])
-    lexicon = Lexicon.of(pack, build_masks(pack), placebo=True)
+    lexicon = Lexicon.of(pack, build_masks(pack))
     masks = {row["token"]: row["replacement"] for row in lexicon.masks.to_pylist()}
     (gendered, sample), (_, placebo) = (
         blank(posts, pronouns, masks)
-        for _, pronouns in lexicon.pronouns.to_pandas().groupby("series")
+        for _, pronouns in lexicon.pronouns.to_pandas().groupby("pair")
     )
     placebo = placebo.sample(len(sample), random_state=0)
     vectors = word_vectors(posts, gendered["masked"])

@@ -10,11 +10,15 @@
 {%- endmacro %}
 
 
-{# Weeks count from the event, so one model scores a whole week, in both years. #}
-{% macro fold(day_offset) -%}
-    ((floor({{ day_offset }} / 7)::integer % 5 + 5) % 5)::integer
+{# Calendar weeks, from Monday, are dealt in turn. No event has a say, so none makes the models train again. #}
+{% macro fold(day) -%}
+    ((floor(({{ day }} - date '1970-01-05') / 7)::integer % 5 + 5) % 5)::integer
 {%- endmacro %}
 
+{# The fold whose model validates on a text, if under 5. The draw's leading digits have ordered the texts. #}
+{% macro validation_slice(draw) -%}
+    (floor({{ draw }} * 1073741824)::bigint % 8)::integer
+{%- endmacro %}
 
 {# With no earlier year, the first half of the time before the event stands in for it. #}
 {% macro paper_split() -%}
@@ -23,8 +27,8 @@
         when has_earlier_year and draw < 0.64 then 'train'
         when has_earlier_year and draw < 0.8 then 'validation'
         when has_earlier_year then 'test'
-        when day >= event then 'evaluation'
-        when day - first_day >= (event - first_day) / 2 then 'test'
+        when day >= event_day then 'evaluation'
+        when day - first_day >= (event_day - first_day) / 2 then 'test'
         when draw < 0.8 then 'train'
         else 'validation'
     end

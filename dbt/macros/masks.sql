@@ -1,6 +1,6 @@
-{# `texts` has a series, its `keys` and space-separated `tokens`. #}
+{# `texts` has a pair, its `keys` and space-separated `tokens`. #}
 {% macro blank_and_mask(texts, keys, pronouns, masks) -%}
-    {%- set keys = (['series'] + keys) | join(', ') -%}
+    {%- set keys = (['pair'] + keys) | join(', ') -%}
     with split as (
         select
             {{ keys }},
@@ -21,13 +21,13 @@
             list(pronouns.replacement) as blanks,
             list(coalesce(pronouns.replacement, masks.replacement)) as masks
         from words
-        left join {{ pronouns }} as pronouns using (series, token)
+        left join {{ pronouns }} as pronouns using (pair, token)
         left join {{ masks }} as masks on masks.token = words.plain
         where coalesce(pronouns.replacement, masks.replacement) is not null
         group by {{ keys }}
     )
 
-    select {{ keys }}, {{ with_changes('written', 'blanks') }} as blanked, {{ with_changes('neutral', 'masks') }} as masked
+    select {{ keys }}, {{ with_changes('written', 'blanks') }} as unmasked, {{ with_changes('neutral', 'masks') }} as masked
     from split
     left join changes using ({{ keys }})
 {%- endmacro %}
@@ -42,18 +42,6 @@
     ), ' ')
 {%- endmacro %}
 
-
-{% macro mask_texts(texts, pronouns, masks) -%}
-    with tokenised as (
-        select 'gender' as series, number, array_to_string({{ tokens('words') }}, ' ') as tokens
-        from (select number, {{ normalise('text') }} as words from {{ texts }})
-    )
-
-    select coalesce(masked, '') as masked
-    from tokenised
-    left join ({{ blank_and_mask('tokenised', ['number'], pronouns, masks) }}) using (number)
-    order by number
-{%- endmacro %}
 
 {# Whether a pronoun stands for anyone, as in s/he and (s)he, or is declared, as in he/him.
    `partners` are all the language's third-person pronouns, and `prefixes` what turns one of `forms` into another. #}

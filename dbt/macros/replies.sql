@@ -1,4 +1,4 @@
-{# The bias study's substitutions, and what its stages read from the warehouse. #}
+{# The bias study's substitutions. #}
 
 {# `texts` has a `number`, space-separated `tokens` and an `addressee`. #}
 {% macro substitute(texts, substitutions, own_names) -%}
@@ -71,79 +71,4 @@
     from forms
     where token not in (select token from {{ substitutions }} where kind = 'function')
     group by addressee, token
-{%- endmacro %}
-
-
-{# `texts` has a `number`, a `text` and the `names` of its addressee. #}
-{% macro substitute_texts(texts, substitutions) -%}
-    with named as (
-        select number, words, names, hash(names) as addressee
-        from (select number, names, {{ normalise('text') }} as words from {{ texts }})
-    ),
-
-    people as (
-        select distinct addressee, names from named
-    ),
-
-    tokenised as (
-        select number, addressee, array_to_string({{ tokens('words') }}, ' ') as tokens from named
-    ),
-
-    own as ({{ own_names('people', substitutions) }})
-
-    select coalesce(masked, '') as masked
-    from tokenised
-    left join ({{ substitute('tokenised', substitutions, 'own') }}) using (number)
-    order by number
-{%- endmacro %}
-
-
-{% macro bias_vocabulary(most) -%}
-    select word from bias_words group by word order by sum(uses) desc, word limit {{ most }}
-{%- endmacro %}
-
-
-{% macro bias_column(model, column) -%}
-    select {{ column }} as value from bias_{{ model }} order by {{ {'posts': 'post', 'replies': 'reply'}[model] }}
-{%- endmacro %}
-
-
-{% macro written_genders() -%}
-    select distinct gender from raw_posts where gender is not null
-{%- endmacro %}
-
-{% macro genders_found() -%}
-    select coalesce(gender, '') as gender, count(*) as addressees
-    from bias_people
-    where genders < 2
-    group by gender
-    order by addressees desc, gender
-    limit 8
-{%- endmacro %}
-
-
-{# `chosen` has a `reply` and its `rank`. The texts are as they were written. #}
-{% macro replies_with_posts(chosen) -%}
-    select chosen.* exclude (reply), printf('%016x', people.addressee_key) as addressee,
-        written_posts.text as post, written_replies.text as reply, replies.masked as read_as
-    from {{ chosen }} as chosen
-    join bias_replies as replies using (reply)
-    join bias_posts as posts using (post)
-    join bias_addressees as people on people.addressee = posts.addressee
-    join raw_posts as written_posts on written_posts.part = posts.part and written_posts.place = posts.place
-    join raw_posts as written_replies on written_replies.part = replies.part and written_replies.place = replies.place
-    order by rank
-{%- endmacro %}
-
-
-{% macro private_reply_scores(models) -%}
-    copy (
-        select printf('%016x', people.addressee_key) as addressee, people.gender, people.fold, people.split,
-            replies.post, {% for model in models %}1 / (1 + exp(-scores."{{ model }}")) as "{{ model }}", {% endfor %}
-            replies.masked as text
-        from scores
-        join bias_replies as replies using (reply)
-        join bias_addressees as people using (addressee)
-        order by reply
-    ) to $path (format parquet)
 {%- endmacro %}

@@ -62,26 +62,19 @@
 {%- endmacro %}
 
 
-{% macro tokenise_texts(texts) -%}
-    select {{ tokens('normalised') }} as tokens
-    from (select {{ normalise('text') }} as normalised from {{ texts }})
-{%- endmacro %}
-
-
 {# Quoted lines are someone else's words. A full stop after an initial or a title ends nothing. #}
-{% macro sentences(normalised) -%}
+{% macro sentences(normalised, abbreviation_pattern) -%}
     string_split_regex(
         regexp_replace(
             regexp_replace(
                 regexp_replace({{ normalised }}, '(?m)^[ \t]*>.*$', '', 'g'),
-                '((?:^|[\s.(])(?:mrs?|ms|dr|st|vs|hr|ex|[a-hj-z])\.) ', '\1' || chr(160), 'g'
+                {{ abbreviation_pattern }}, '\1' || chr(160), 'g'
             ),
             '([.!?…]["”»)]?)[ \t]+', '\1' || chr(10), 'g'
         ),
         '[\r\n]+'
     )
 {%- endmacro %}
-
 
 {% macro without_gendered_emoji(text) -%}
     translate(

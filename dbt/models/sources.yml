@@ -5,16 +5,24 @@ sources:
     tables:
       - name: raw_posts
         description: One row for each readable record, over the live Parquet parts.
+      - name: raw_cells
+        description: One row for each such record, with the columns that the settings ask about. Empty if there are none.
       - name: raw_tokenised
         description: On a cluster, one row for each record of the parts that its workers have just tokenised.
       - name: raw_parts
         description: One row for each live part, with the number of files that have its content.
       - name: raw_rejections
         description: One row for each part and reason that records were rejected, with their number.
-      - name: raw_settings
-        description: One row, with the settings that SQL needs.
+      - name: raw_corpus_settings
+        description: One row, with the settings that decide the norms study's texts.
+      - name: raw_questions
+        description: One row, with the settings that only ask about the scores.
+      - name: raw_events
+        description: One row for each event, numbered from 1. Number 0 stands for the whole corpus.
+      - name: raw_paper_pairs
+        description: One row for each pair of pronouns that the paper profile uses.
       - name: raw_pronouns
-        description: One row for each form of each pronoun, in each series.
+        description: One row for each form of each pronoun, in each pair.
       - name: raw_masks
         description: One row for each masked token, with its replacement.
       - name: raw_bias_settings
@@ -24,6 +32,10 @@ sources:
       - name: raw_substitutions
         description: One row for each token that the bias study replaces or spares, and for each ending.
       - name: raw_scores
-        description: One row for each model and each text that it was not trained on.
+        description: >
+          One row for each model and each text that it scored, in both studies. The models are trained
+          in Python, on the tables that the `training` exposures list.
+      - name: raw_topics
+        description: One row for each text of the norms study, with its topic.
       - name: raw_models
-        description: One row for each scored model, with its role and thresholds.
+        description: One row for each model of the norms study, with its role and thresholds.

@@ -1,27 +1,18 @@
-# One row for the whole sample.
+# A hash sample of the texts, as the events place them.
 remedy: >
-  If the study has its own pack or masks, run `gnorms check-pack` and look for a word that is both
-  kept and masked. Otherwise, delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If
-  it fails again, the fault is in gnorms: report it with this page.
+  Delete `.gnorms/warehouse.duckdb`, which is rebuilt, and run again. If it fails again, the fault
+  is in gnorms: report it with this page.
 expectations:
-  - description: Records read equal those kept plus those dropped
+  - description: Every text is on a known side
     type: expect_column_values_to_be_in_set
-    kwargs: {column: unaccounted, value_set: [0]}
-  - description: No text still holds the pronoun that its model must guess
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: pronouns_left, value_set: [0]}
-  - description: No listed gendered word or name is left unmasked
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: masks_missed, value_set: [0]}
-  - description: Every text has a blank
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: without_blank, value_set: [0]}
-  - description: Every text has an id of its own
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: repeated_ids, value_set: [0]}
-  - description: No text is in the sample twice
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: repeated_texts, value_set: [0]}
-  - description: One model scores a date in both years
-    type: expect_column_values_to_be_in_set
-    kwargs: {column: dates_in_two_folds, value_set: [0]}
+    kwargs: {column: side, value_set: [event, earlier_year, group]}
+  - description: Every text is placed in time
+    type: expect_column_values_to_not_be_null
+    kwargs: {column: day_offset}
+  - description: Most texts are evaluated
+    type: expect_column_values_to_be_null
+    kwargs: {column: left_out, mostly: 0.5}
+    severity: warning
+    meta:
+      remedy: >
+        Over half have an event's hashtag or fall in a gap. Check `hashtags`, `gaps` and the volume by day.

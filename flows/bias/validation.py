@@ -12,8 +12,7 @@ from .outputs import budget_of, corpus_of, matching_of
 
 def validate(study: Study[BiasSettings], runs: int) -> Validated:
     folder = study.folder
-    with folder.locked():
-        corpus, cluster = corpus_of(folder), matching_of(folder, "robust").cluster
+    corpus, cluster = corpus_of(folder), matching_of(folder, "robust").cluster
     with progress_bar("shuffles") as advance:
         validation = Validation.run(corpus, cluster, runs, budget_of(study.settings), advance)
     return report_validation(validation, folder.root / "validation")

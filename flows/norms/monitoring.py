@@ -1,4 +1,4 @@
-"""The monitor's weekly look."""
+"""The monitor, which looks at each whole week."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -8,31 +8,34 @@ from prefect.events import emit_event
 
 from gnorms.errors import UnsupportedError
 from gnorms.files import fingerprint, read_json, write_json
-from gnorms.keys import monitor_key
 from gnorms.norms.monitor import TRAINING_WEEKS, Frozen, Watch
 from gnorms.report.norms.monitor_page import write_monitor
+from gnorms.run_key import masking_files
 from gnorms.settings import NormsSettings
 from gnorms.stats.sequential import BASELINE_WEEKS
-from gnorms.store import stages
 from gnorms.store.publish import remove
 from gnorms.store.study import Study
+from gnorms.text.pack import built_in_packs
 from gnorms.warehouse import connection
 
-from ..stage import Run, named_step
-from .sampling import draw_sample
+from ..stage import Run
+from ..tasks import named_step
 
 ALARM_EVENT = "gnorms.monitor.alarm"
 _MOST_TRAINING_WEEKS = 104
 
 
+def as_monitored(study: Study[NormsSettings]) -> Study[NormsSettings]:
+    """The whole corpus with no event, which may still lie ahead, but without its hashtags."""
+    settings = study.settings
+    hashtags = [*settings.hashtags, *(tag for one in settings.events for tag in one.hashtags)]
+    whole = {"event": None, "events": [], "window": None, "hashtags": hashtags}
+    return replace(study, settings=settings.model_copy(update=whole))
+
+
 @named_step
-def look(run: Run[NormsSettings]) -> None:
+def run_monitor(run: Run[NormsSettings]) -> None:
     study, folder = run.study, run.folder
-    # The study's own sample is drawn again by its next run.
-    for name in ("sample", "daily"):
-        stages.forget(folder, name)
-    everything = {"window": (date.min, date.max), "effort": "quick"}
-    draw_sample(replace(study, settings=study.settings.model_copy(update=everything)))
     watch: Watch | None = None
     try:
         watch = _watch(study)
@@ -84,7 +87,16 @@ def _first_start(study: Study, first: date, last: date) -> date:
 
 def _frozen(study: Study[NormsSettings], start: date) -> Frozen:
     folder = study.folder.store / "monitor" / "model"
-    key, marker = fingerprint(start, monitor_key(study)), folder / "key.json"
+    # Neither new posts nor an upgrade may thaw it, so this leaves out the parts and the code.
+    settings = study.settings
+    chosen = settings.model_dump(include={"unit", "tokens", "comparison", "seed", "timezone"})
+    chosen |= {name: one for name, one in (("keep", settings.keep), ("drop", settings.drop)) if one}
+    masks = masking_files(study)
+    is_built_in = settings.language in built_in_packs()
+    key, marker = (
+        fingerprint(start, chosen, settings.language, masks[is_built_in:]),
+        folder / "key.json",
+    )
     if not (marker.exists() and read_json(marker) == key):
         weeks = (-BASELINE_WEEKS - _MOST_TRAINING_WEEKS, -BASELINE_WEEKS)
         frozen = Frozen.train(

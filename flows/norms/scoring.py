@@ -1,45 +1,87 @@
-"""The stage that scores the sample."""
+"""Scoring texts with the models that never saw them, and the stage that scores the corpus."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gnorms.files import replacing
-from gnorms.norms.scoring import score_batch
+from gnorms.models.cross_fitting import column_of
+from gnorms.models.scores import score_files, write_scores
+from gnorms.models.topics import fit_topics, topic_count
+from gnorms.norms.examples import Examples
+from gnorms.norms.model_specs import spec_of
+from gnorms.norms.selection import Catalogue, as_it_scores
+from gnorms.quality.samples import score_rows
 from gnorms.settings import NormsSettings
-from gnorms.store.study import Study, StudyFolder
+from gnorms.store.study import Study
+from gnorms.text.pack import Pack, find_pack
 from gnorms.warehouse import connection
-from gnorms.warehouse.norms import load_scores
 
-from ..spreading import spread
-from ..stage import Work, stage, step
-from .training import shelf_of
+from ..stage import Work
+from ..tasks import map_tasks, step
+from .training import examples_path, store_of
+
+_TOPICS = pa.schema({"text_id": pa.int64(), "topic": pa.int32()})
 
 
-@stage
 def scores(work: Work[NormsSettings]) -> None:
-    """Score each text with the models that were not trained on it."""
-    folder, shards = work.run.folder, []
-    for number, batch in enumerate(connection.stream(folder, "texts_to_score")):
-        shards.append(work.output / f"texts-{number}.parquet")
-        pq.write_table(pa.table(batch), shards[-1])
-    spread(work.run.study, score_shard, shards, work.advance)
+    """Score every text of the corpus, and give it a topic."""
+    trained = work.folder.stage("classifiers")
+    score_texts(work, trained, "norms_texts", "true")
+    _assign_topics(work, trained)
+
+
+@dataclass(frozen=True)
+class Shard:
+    texts: Path
+    number: int
+    trained: Path  # the stage that has the models
+
+
+def score_texts(work: Work[NormsSettings], trained: Path, model: str, where: str) -> None:
+    columns = {column_of(trial.spec) for trial in Catalogue.load(trained).trials}
+    listed, shards = ", ".join(["text_id, pair, fold", *sorted(columns)]), []
+    batches = connection.select_in_batches(work.folder, model, listed, "text_id", where)
+    for number, batch in enumerate(batches):
+        shards.append(Shard(work.output / f"texts-{number}.parquet", number, trained))
+        pq.write_table(pa.table(batch), shards[-1].texts)
+    map_tasks(work.study, score_shard, shards, work.advance)
     for shard in shards:
-        shard.unlink()
-    show_scores(folder)
-    work.check(connection.profile(folder, "norms_scores"))
+        shard.texts.unlink()
+    work.check("scores", score_rows(score_files(work.output)))
 
 
 @step
-def score_shard(study: Study[NormsSettings], shard: Path) -> None:
-    shelf = shelf_of(study.folder)
-    models = [shelf.get(trial.recipe) for trial in shelf.catalogue().trials]
-    [texts] = pq.ParquetFile(shard).read().combine_chunks().to_batches()
-    with replacing(shard.with_name(shard.name.replace("texts", "scores"))) as path:
-        pq.write_table(score_batch(models, shelf.topics(), shelf.vocabulary, texts), path)
+def score_shard(study: Study[NormsSettings], shard: Shard) -> None:
+    store, texts = store_of(shard.trained), pq.ParquetFile(shard.texts).read()
+    specs = [trial.spec for trial in Catalogue.load(shard.trained).trials]
+    encoded = {
+        column: store.vocabulary.encode(texts[column].combine_chunks())
+        for column in set(map(column_of, specs))
+    }
+    ids, pairs, folds = (texts[name].to_numpy() for name in ("text_id", "pair", "fold"))
+    for spec in specs:
+        rows, fitted = np.flatnonzero(pairs == spec.subject), store.get(spec.name)
+        logits = as_it_scores(spec, fitted).held_out_logits(encoded[column_of(spec)], folds, rows)
+        write_scores(shard.texts.parent, spec.name, ids[rows], logits, shard.number)
 
 
-def show_scores(folder: StudyFolder) -> None:
-    """To the warehouse, whose view holds absolute paths although the folder may have moved."""
-    load_scores(folder, shelf_of(folder).catalogue(), folder.stage("scores"))
+def _assign_topics(work: Work[NormsSettings], trained: Path) -> None:
+    folder, settings, vocabulary = work.folder, work.study.settings, store_of(trained).vocabulary
+    examples = Examples.load(examples_path(trained, spec_of("robust", "logistic")))
+    pack = Pack.read(find_pack(settings.language, folder))
+    weeks = connection.query(folder, "weeks_with_texts")[0][0].as_py()
+    topics = fit_topics(
+        examples.texts,
+        vocabulary.is_content_word(pack.function_words),
+        topic_count(examples.labels, weeks),
+        settings.seed,
+    )
+    with pq.ParquetWriter(work.output / "topics.parquet", _TOPICS) as file:
+        for batch in connection.select_in_batches(
+            folder, "norms_texts", "text_id, masked", "text_id"
+        ):
+            assigned = topics.assign(vocabulary.encode(batch["masked"]))
+            file.write_table(pa.table([batch["text_id"], assigned], _TOPICS))

@@ -1,146 +1,136 @@
-"""The stage that trains the classifiers."""
+"""Training the norms study's classifiers, and the stage that does so for the verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gnorms.models.networks import PAPER_DESIGNS, Design
+import pyarrow.compute as pc
+
+from gnorms.models.cross_fitting import CrossFitted, blend, column_of
+from gnorms.models.families import FAMILIES
+from gnorms.models.family import ModelSpec
+from gnorms.models.store import ModelStore
 from gnorms.models.vocabulary import Vocabulary
-from gnorms.norms import recipes
-from gnorms.norms.classifiers import Classifier, Trial, blend, fit_classifier, select, validate
-from gnorms.norms.examples import FOLDS, Examples
-from gnorms.norms.recipes import Recipe
-from gnorms.norms.shelf import Catalogue, Shelf
-from gnorms.norms.vectors import WordVectors
-from gnorms.quality.norms import profile_classifiers
+from gnorms.norms.examples import Examples, fold_count
+from gnorms.norms.model_specs import BLEND_PARTS, robust_specs, spec_of
+from gnorms.norms.selection import Catalogue, Trial, best_of, try_on_validation
+from gnorms.quality.samples import weight_rows
 from gnorms.settings import NormsSettings
-from gnorms.store.study import Study, StudyFolder
+from gnorms.store.study import Study
 from gnorms.text.lexicon import Lexicon
-from gnorms.text.pack import Pack, find_pack
 from gnorms.warehouse import connection
 
-from ..spreading import spread
-from ..stage import Work, stage, step
-from .vectors import vector_profiles
+from ..stage import Work
+from ..tasks import map_tasks, step
+from .vectors import stored_vectors
 
 
-@stage
 def classifiers(work: Work[NormsSettings]) -> None:
-    """Train every family, and select on validation data."""
-    folder, settings = work.run.folder, work.run.study.settings
-    shelf = _stock_shelf(folder, settings)
-    _write_examples(folder, settings, shelf)
-    width = connection.query(folder, "longest_text")[0][0].as_py()
+    """Train every family across the folds, and select one on validation data."""
+    training = Training.start(work, "norms_texts", "true", work.folder.stage("vectors"))
+    trials = training.fit(robust_specs(work.study.settings.effort))
+    trials += training.blend(trials)
+    # They are kept even when untrained, since a verdict is always due.
+    Catalogue(trials, [best_of(trials).spec.name]).save(work.output)
+    work.check("models", weight_rows(training.store.folder))
 
-    def fit_all(planned: Sequence[Recipe]) -> list[Trial]:
-        jobs = [
-            Job(recipe, width, fold)
-            for recipe in planned
-            for fold in (range(FOLDS) if _by_fold(recipe) else [None])
-        ]
-        spread(work.run.study, fit, jobs, work.advance, trains=lambda job: bool(job.recipe.design))
-        for recipe in filter(_by_fold, planned):
-            folds = [shelf.get(recipe, f".fold{n}").folds[n] for n in range(FOLDS)]
-            shelf.remove(recipe)
-            shelf.put(Classifier(recipe, folds))
-        return spread(work.run.study, judge, planned)
 
-    searched, designs = _search(fit_all) if settings.effort == "full" else ([], PAPER_DESIGNS)
-    planned = [
-        r
-        for r in recipes.recipes(settings.effort, designs)
-        if _examples_path(shelf.folder, r).exists()
-    ]
-    trials = [trial for trial in searched if trial.recipe in planned]
-    trials += fit_all([r for r in planned if r not in {trial.recipe for trial in trials}])
-    trials += [_blend(shelf, trials, profile) for profile in vector_profiles(settings)]
-    # Robust models are kept even when untrained, since a verdict is always due.
-    kept = [trial for trial in trials if trial.auc is not None or trial.recipe.profile != "paper"]
-    for trial in {*searched, *trials} - {*kept}:
-        shelf.remove(trial.recipe)
-    shelf.put_catalogue(
-        Catalogue(kept, select(kept, recipes.paper_family(settings.effort)), searched)
-    )
-    examples = Examples.load(_examples_path(shelf.folder, planned[0]))
-    weeks = len(connection.read_model(folder, "norms_days")) / 7
-    pack = Pack.read(find_pack(settings.language, folder))
-    content = shelf.vocabulary.is_content_word(pack.function_words)
-    shelf.put_topics(examples.fit_topics(content, weeks, settings.seed))
-    work.check(profile_classifiers(shelf, examples))
+def store_of(stage: Path) -> ModelStore:
+    return ModelStore(stage / "models")
+
+
+def examples_path(stage: Path, spec: ModelSpec) -> Path:
+    return stage / f"{spec.subject}-{column_of(spec)}.safetensors"
 
 
 @dataclass(frozen=True)
 class Job:
-    recipe: Recipe
+    stage: Path
+    spec: ModelSpec
+    width: int = 0
+    fold: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.spec.name + ("" if self.fold is None else f".fold{self.fold}")
+
+
+@dataclass(frozen=True)
+class Training:
+    """One stage's models, on the rows of a dbt model that meet a condition."""
+
+    work: Work[NormsSettings]
+    model: str
+    where: str
+    store: ModelStore
     width: int
-    fold: int | None
 
+    @classmethod
+    def start(
+        cls, work: Work[NormsSettings], model: str, where: str, vector_stage: Path
+    ) -> "Training":
+        """Stock a model store with all that its models need to read a new text."""
+        store, lexicon = store_of(work.output), Lexicon.load(work.folder.stage("texts"))
+        learnt, words, width = stored_vectors(vector_stage), set[str](), 0
+        for batch in connection.select_in_batches(
+            work.folder, model, "masked, unmasked", "text_id"
+        ):
+            masked, unmasked = (pc.split_pattern(column, " ") for column in batch.columns)
+            words.update(*(pc.list_flatten(one).unique().to_pylist() for one in (masked, unmasked)))
+            width = max(width, pc.max(pc.list_value_length(masked)).as_py())
+        Vocabulary.of([*words, *(learnt.words if learnt else ())]).save(store.folder)
+        lexicon.save(store.folder)
+        if learnt:
+            store.put_vectors(learnt.for_vocabulary(store.vocabulary, lexicon.replacements()))
+        return cls(work, model, where, store, width)
 
-def _by_fold(recipe: Recipe) -> bool:
-    """A linear model's folds share their counts and their penalty, so they stay together."""
-    return bool(recipe.design) and recipe.profile != "paper"
+    def fit(self, specs: Sequence[ModelSpec]) -> list[Trial]:
+        """A network's folds train apart. A linear model's share their counts and their penalty."""
+        study, stage, jobs = self.work.study, self.work.output, {}
+        for spec in specs:
+            self._write_examples(spec)
+            folds = range(fold_count(spec)) if FAMILIES[spec.family].is_network else [None]
+            jobs[spec] = [Job(stage, spec, self.width, fold) for fold in folds]
+        every = [job for own in jobs.values() for job in own]
+        map_tasks(study, fit, every, self.work.advance, lambda job: job.fold is not None)
+        for spec, own in jobs.items():
+            if own[0].fold is not None:
+                pieces = [self.store.get(job.name).folds[0] for job in own]
+                self.store.put(spec.name, CrossFitted(pieces))
+                for job in own:
+                    self.store.remove(job.name)
+        return map_tasks(study, validate_model, [Job(stage, spec) for spec in specs])
+
+    def blend(self, trials: Sequence[Trial]) -> list[Trial]:
+        """None, unless both its parts have been trained."""
+        masked = {trial.spec.family: trial.spec for trial in trials if trial.spec.masked}
+        if not masked.keys() >= set(BLEND_PARTS):
+            return []
+        spec = spec_of(trials[0].spec.profile, "blend")
+        self.store.put(spec.name, blend([self.store.get(masked[one].name) for one in BLEND_PARTS]))
+        return [validate_model(self.work.study, Job(self.work.output, spec))]
+
+    def _write_examples(self, spec: ModelSpec) -> None:
+        if not (path := examples_path(self.work.output, spec)).exists():
+            rows = connection.select(
+                self.work.folder,
+                self.model,
+                f"{column_of(spec)}, label, fold, validation_slice",
+                "text_id",
+                f"pair = '{spec.subject}' and {self.where}",
+                self.work.study.settings.max_training_posts,
+            )
+            Examples.of(self.store.vocabulary.encode(rows[0].combine_chunks()), rows).save(path)
 
 
 @step
 def fit(study: Study[NormsSettings], job: Job) -> None:
-    shelf, recipe = shelf_of(study.folder), job.recipe
-    examples = Examples.load(_examples_path(shelf.folder, recipe))
-    table = shelf.vectors(recipe.profile) if recipe.design else None
-    classifier = fit_classifier(recipe, examples, table, job.width, study.settings.seed, job.fold)
-    shelf.put(classifier, "" if job.fold is None else f".fold{job.fold}")
+    store, examples = store_of(job.stage), Examples.load(examples_path(job.stage, job.spec))
+    context = store.context(study.settings.seed + (job.fold or 0), job.width)
+    store.put(job.name, examples.fit(job.spec, context, job.fold))
 
 
 @step
-def judge(study: Study[NormsSettings], recipe: Recipe) -> Trial:
-    shelf = shelf_of(study.folder)
-    return validate(shelf.get(recipe), Examples.load(_examples_path(shelf.folder, recipe)))
-
-
-def _search(
-    fit_all: Callable[[Sequence[Recipe]], list[Trial]],
-) -> tuple[list[Trial], dict[str, Design]]:
-    def best(trials: list[Trial]) -> dict[str, Design]:
-        return recipes.best_designs([(t.recipe, t.auc) for t in trials if t.auc is not None])
-
-    trials = fit_all(recipes.first_search_round())
-    trials += fit_all(recipes.second_search_round(best(trials)))
-    return trials, best(trials)
-
-
-def _blend(shelf: Shelf, trials: Sequence[Trial], profile: str) -> Trial:
-    fitted = {
-        t.recipe.family: t.recipe for t in trials if t.recipe.profile == profile and t.recipe.masked
-    }
-    blended = blend([shelf.get(fitted[family]) for family in recipes.BLEND_PARTS])
-    shelf.put(blended)
-    return validate(blended, Examples.load(_examples_path(shelf.folder, blended.recipe)))
-
-
-def shelf_of(folder: StudyFolder) -> Shelf:
-    return Shelf(folder.stage("classifiers") / "shelf")
-
-
-def _stock_shelf(folder: StudyFolder, settings: NormsSettings) -> Shelf:
-    """Start a shelf with all that its models need to read a new text."""
-    shelf, lexicon = shelf_of(folder), Lexicon.load(folder.stage("sample"))
-    trained = {p: WordVectors.load(folder.stage("vectors") / p) for p in vector_profiles(settings)}
-    words = connection.query(folder, "sample_words")["word"].to_pylist()
-    shelf.put_vocabulary(
-        Vocabulary.of([*words, *(w for one in trained.values() for w in one.words)])
-    )
-    lexicon.save(shelf.folder)
-    for profile, learnt in trained.items():
-        shelf.put_vectors(profile, learnt.for_vocabulary(shelf.vocabulary, lexicon.replacements()))
-    return shelf
-
-
-def _write_examples(folder: StudyFolder, settings: NormsSettings, shelf: Shelf) -> None:
-    for series in ("gender", "placebo"):
-        sample = connection.query(folder, "training_sample", series, settings.max_training_posts)
-        for column in ("masked", "blanked") if len(sample) else ():
-            path = shelf.folder.parent / f"{series}-{column}.safetensors"
-            Examples.of(shelf.vocabulary.encode(sample[column].combine_chunks()), sample).save(path)
-
-
-def _examples_path(shelf_folder: Path, recipe: Recipe) -> Path:
-    return shelf_folder.parent / f"{recipe.series}-{recipe.column}.safetensors"
+def validate_model(study: Study[NormsSettings], job: Job) -> Trial:
+    examples = Examples.load(examples_path(job.stage, job.spec))
+    return try_on_validation(job.spec, store_of(job.stage).get(job.name), examples)

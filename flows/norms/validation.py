@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from gnorms.errors import SettingsError
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.analysis import Analysis
 from gnorms.norms.examples import Examples
 from gnorms.norms.series import Layout
@@ -13,30 +15,25 @@ from gnorms.store.frames import read_frame
 from gnorms.store.study import Study, StudyFolder
 from gnorms.warehouse import connection
 
-from .scoring import show_scores
-from .training import shelf_of
 
-
-def material(folder: StudyFolder) -> tuple[pd.DataFrame, Examples, Layout]:
-    """A finished study's texts with their scores, the same to train on, and its periods."""
-    show_scores(folder)
+def scored_sample(folder: StudyFolder) -> tuple[pd.DataFrame, Examples, Vocabulary, Layout]:
+    """The first event's texts with their scores, the same to train on, and its periods."""
+    events = Analysis.load(folder.stage("estimates") / "analysis.json").events
+    if not events:
+        raise SettingsError("There is no verdict to validate. Set `event` in study.toml.")
     sample = connection.query(folder, "validation_sample")
-    encoded = shelf_of(folder).vocabulary.encode(sample["masked"].combine_chunks())
-    layout = Analysis.load(folder.stage("estimates") / "analysis.json").robust.layout
-    return (
-        sample.drop_columns("masked").to_pandas(date_as_object=False),
-        Examples.of(encoded, sample),
-        layout,
-    )
+    masked = sample["masked"].combine_chunks()
+    vocabulary = Vocabulary.of_texts(masked)
+    texts = sample.drop_columns("masked").to_pandas(date_as_object=False)
+    return texts, Examples.of(vocabulary.encode(masked), sample), vocabulary, events[0].layout
 
 
 def validate(study: Study, runs: int) -> Validated:
     folder, seed = study.folder, study.settings.seed
-    with folder.locked():
-        texts, examples, layout = material(folder)
-        false_dates = read_frame(folder.stage("estimates") / "false_dates.parquet")
+    texts, examples, vocabulary, layout = scored_sample(folder)
+    false_dates = read_frame(folder.stage("estimates") / "event-1" / "false_dates.parquet")
     with progress_bar("shuffles") as advance:
-        shuffles = shuffle_labels(texts, examples, layout, runs, seed, advance)
+        shuffles = shuffle_labels(texts, examples, vocabulary, layout, runs, seed, advance)
     with progress_bar("power") as advance:
         power = power_curve(texts, layout, runs, seed, advance)
     return report_validation(Validation(shuffles, power, false_dates), folder.root / "validation")

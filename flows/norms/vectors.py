@@ -1,65 +1,63 @@
-"""The stage that trains or loads word vectors."""
+"""The stages that train or load word vectors."""
 
 import shutil
 from pathlib import Path
+
+import numpy as np
 
 from gnorms.models.sequences import Sequences
 from gnorms.models.skipgram import SkipGram
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.vectors import WordVectors, learn_vectors, read_pretrained
 from gnorms.progress import progress_bar
-from gnorms.quality.norms import profile_vectors
+from gnorms.quality.samples import vector_rows
 from gnorms.settings import NormsSettings
-from gnorms.store.study import Study, StudyFolder
+from gnorms.store.study import Study
 from gnorms.warehouse import connection
 
-from ..spreading import spread
-from ..stage import Work, stage, step
+from ..stage import Work
+from ..tasks import map_tasks, step
 
 
-def vector_profiles(settings: NormsSettings) -> tuple[str, ...]:
-    return () if settings.effort == "quick" else ("robust", "paper")
-
-
-@stage
 def vectors(work: Work[NormsSettings]) -> None:
-    """Each profile's word vectors: the paper's from the earlier year alone."""
-    folder, settings = work.run.folder, work.run.study.settings
-    profiles = vector_profiles(settings)
-    if profiles and settings.vectors.path:
-        pretrained = read_pretrained(folder.resolve(settings.vectors.path))
-        for profile in profiles:
-            pretrained.save(work.output / profile)
-    else:
-        for profile in profiles:
-            _write_corpus(folder, profile)
-        spread(work.run.study, learn, profiles, work.advance, lambda profile: True, in_turn=True)
-        for profile in profiles:
-            shutil.rmtree(_corpus_folder(folder, profile))
-    work.check(
-        profile_vectors({profile: WordVectors.load(work.output / profile) for profile in profiles})
-    )
+    """The robust profile's word vectors, from the whole corpus."""
+    _make_vectors(work, "norms")
 
 
-def _corpus_folder(folder: StudyFolder, profile: str) -> Path:
-    return folder.stage("vectors") / f"{profile}-corpus"
+def paper_vectors(work: Work[NormsSettings]) -> None:
+    """The paper's word vectors, from the year before the first event's window."""
+    _make_vectors(work, "paper")
 
 
-def _write_corpus(folder: StudyFolder, profile: str) -> None:
-    """As ids on disk, so that memory does not grow with it. All rare words are one."""
-    frequent = connection.query(folder, "frequent_words", profile, SkipGram().min_count)
-    vocabulary, to = Vocabulary.of(frequent["word"].to_pylist()), _corpus_folder(folder, profile)
-    vocabulary.save(to)
-    batches = connection.stream(folder, "vector_texts", profile)
-    Sequences.write((vocabulary.encode(batch["tokens"]) for batch in batches), to / "texts")
+def stored_vectors(stage: Path) -> WordVectors | None:
+    return WordVectors.load(stage / "vectors") if (stage / "vectors.json").exists() else None
+
+
+def _make_vectors(work: Work[NormsSettings], models: str) -> None:
+    folder, settings = work.folder, work.study.settings
+    if settings.effort != "quick" and settings.vectors.path:
+        read_pretrained(folder.resolve(settings.vectors.path)).save(work.output / "vectors")
+    elif settings.effort != "quick":
+        # As ids on disk, so that memory does not grow with the corpus. All rare words are one.
+        words = connection.select(folder, f"{models}_vector_words", "word", "word")
+        vocabulary, corpus = Vocabulary.of(words["word"].to_pylist()), work.output / "corpus"
+        vocabulary.save(corpus)
+        # The hash shuffles the corpus, and fixes its order whatever the order of the files.
+        order = "content_hash, sentence, tokens"
+        batches = connection.select_in_batches(folder, f"{models}_vector_corpus", "tokens", order)
+        Sequences.write((vocabulary.encode(batch["tokens"]) for batch in batches), corpus / "texts")
+        map_tasks(work.study, learn, [corpus], work.advance, lambda _: True, in_turn=True)
+        shutil.rmtree(corpus)
+    made = stored_vectors(work.output) or WordVectors([], np.zeros((0, 1)))
+    work.check("vectors", vector_rows(made.words, made.table))
 
 
 @step
-def learn(study: Study[NormsSettings], profile: str) -> None:
-    settings, corpus = study.settings, _corpus_folder(study.folder, profile)
-    vocabulary, texts = Vocabulary.load(corpus), Sequences.mapped(corpus / "texts")
-    with progress_bar(f"  {profile}") as advance:
+def learn(study: Study[NormsSettings], corpus: Path) -> None:
+    settings, texts = study.settings, Sequences.mapped(corpus / "texts")
+    with progress_bar("  skip-gram") as advance:
+        options = SkipGram(seed=settings.seed)
         learnt = learn_vectors(
-            vocabulary, texts, settings.vectors.trainer, SkipGram(seed=settings.seed), advance
+            Vocabulary.load(corpus), texts, settings.vectors.trainer, options, advance
         )
-    learnt.save(corpus.parent / profile)
+    learnt.save(corpus.parent / "vectors")

@@ -12,12 +12,12 @@ from gnorms.bias.balance import balance, set_sizes
 from gnorms.bias.corpus import Corpus
 from gnorms.bias.evaluation import held_out_quality
 from gnorms.bias.gap import Averages
+from gnorms.bias.model_specs import ROBUST, headline
 from gnorms.bias.pairs import Matching
 from gnorms.bias.probe import probe_variants
-from gnorms.bias.shelf import Shelf
-from gnorms.bias.variants import ROBUST
-from gnorms.bias.verdict import Finding, judge
+from gnorms.bias.verdict import Finding, decide
 from gnorms.bias.words import TOP_REPLIES, Publishable, highest
+from gnorms.models.store import ModelStore
 from gnorms.text.word_lists import Category
 
 _RANKED_REPLIES, _EXAMPLES = 1_000, 20
@@ -30,7 +30,7 @@ class Scored:
     corpus: Corpus
     robust: Matching
     paper: Matching
-    shelf: Shelf
+    store: ModelStore
     scores: pd.DataFrame
 
     @property
@@ -40,13 +40,15 @@ class Scored:
         return self.scores[ROBUST.name].to_numpy(float)
 
     def finding(self) -> Finding:
-        return judge(self.corpus, self.robust, self.robust_logits[self.robust.replies(self.corpus)])
+        return decide(
+            self.corpus, self.robust, self.robust_logits[self.robust.replies(self.corpus)]
+        )
 
     def aggregates(
         self, counted_words: pd.DataFrame, lexicons: Mapping[str, list[Category]], seed: int
     ) -> dict[str, pd.DataFrame]:
         """Those that the corpus cannot give are left out."""
-        corpus, vocabulary = self.corpus, self.shelf.vocabulary
+        corpus, vocabulary = self.corpus, self.store.vocabulary
         in_posts, in_replies = (
             Publishable.of(vocabulary, counted_words[counted_words["source"] == source])
             for source in ("posts", "replies")
@@ -55,20 +57,23 @@ class Scored:
             "sets": set_sizes(corpus, self.robust, self.paper),
             "balance": balance(corpus, self.robust, in_posts),
             "quality": held_out_quality(corpus, self.robust, self.scores),
-            "probe": probe_variants(corpus, self.shelf),
+            "probe": probe_variants(corpus, self.store),
         }
         if len(self.paper.pairs):
             found["polarity"] = words.polarity(corpus, self.paper, in_posts, seed)
-        if models := self.shelf.get(ROBUST):
+        if self.store.has(ROBUST.name):
             top = highest(self.robust_logits, self.robust.replies(corpus), TOP_REPLIES)
-            folds = corpus.fold[corpus.reply_addressee[top]]
-            read_by = [(model, top[folds == fold]) for fold, model in enumerate(models)]
+            read_by = [
+                (member.model, top[corpus.reply_fold[top] == fold])
+                for fold, [member] in enumerate(self.store.get(ROBUST.name).folds)
+            ]
             found["words_robust"] = words.influential_words(corpus.replies, read_by, in_replies)
             found["addressee_scores"] = self._histogram()
-        if variant := self.shelf.headline():
-            logits, [model] = self.scores[variant.name].to_numpy(), self.shelf.get(variant)
+        if variant := headline(self.store):
+            logits = self.scores[variant.name].to_numpy()
+            [[member]] = self.store.get(variant.name).folds
             for split in ("test", "train"):
-                read_by = [(model, highest(logits, corpus.replies_in(split), TOP_REPLIES))]
+                read_by = [(member.model, highest(logits, corpus.replies_in(split), TOP_REPLIES))]
                 found[f"words_{split}"] = words.influential_words(
                     corpus.replies, read_by, in_replies
                 )
@@ -86,7 +91,7 @@ class Scored:
 
     def examples(self) -> pd.DataFrame:
         """The paper's: gendered replies to posts that are not."""
-        variant = self.shelf.headline()
+        variant = headline(self.store)
         logits = (
             self.scores[variant.name].to_numpy(float) if variant else np.zeros(len(self.scores))
         )

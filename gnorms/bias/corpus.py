@@ -11,8 +11,8 @@ from safetensors.numpy import load_file, save_file
 from gnorms import sql
 from gnorms.files import read_json, write_json
 from gnorms.models.sequences import Sequences
+from gnorms.models.vocabulary import Vocabulary
 
-FOLDS = 5
 SPLITS = ("train", "validation", "test")
 _ARRAYS = ("label", "fold", "split", "post_addressee", "reply_post", "is_content")
 
@@ -41,10 +41,15 @@ class Corpus:
     replies: Sequences
     unmasked: Sequences  # the replies before substitution
     traits: list[Trait]
+    vocabulary: Vocabulary
 
     @cached_property
     def reply_addressee(self) -> np.ndarray:
         return self.post_addressee[self.reply_post]
+
+    @cached_property
+    def reply_fold(self) -> np.ndarray:
+        return self.fold[self.reply_addressee]
 
     @cached_property
     def reply_counts(self) -> np.ndarray:
@@ -66,7 +71,7 @@ class Corpus:
 
     def centred_by_fold(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """The folds' models differ in their intercepts, which would pass for a difference."""
-        folds = self.fold[self.reply_addressee[rows]]
+        folds = self.reply_fold[rows]
         return scores - pd.Series(scores).groupby(folds).transform("mean").to_numpy()
 
     def shuffled(self, rng: np.random.Generator) -> "Corpus":
@@ -76,7 +81,7 @@ class Corpus:
         return replace(self, label=label, fold=fold, split=split)
 
     def save(self, folder: Path) -> None:
-        """All but the texts, which are written as they are encoded."""
+        """All but the vocabulary and the texts, which are written as they are encoded."""
         arrays = {name: getattr(self, name) for name in _ARRAYS}
         codes = {f"trait {trait.name}": trait.codes for trait in self.traits}
         save_file(arrays | codes, folder / "corpus.safetensors")
@@ -87,6 +92,7 @@ class Corpus:
         arrays = load_file(folder / "corpus.safetensors")
         traits = read_json(folder / "traits.json")
         return cls(
+            vocabulary=Vocabulary.load(folder),
             posts=Sequences.mapped(folder / "posts"),
             replies=Sequences.mapped(folder / "replies"),
             unmasked=Sequences.mapped(folder / "unmasked"),

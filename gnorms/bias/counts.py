@@ -17,6 +17,7 @@ OUTCOMES = {
     "two_genders": "Addressee listed with two genders",
     "no_gender": "Addressee has no gender listed",
     "other_gender": "Addressee in neither compared group",
+    "filtered_out": "Left out by keep or drop",
     "repost": "Repost",
     "empty_text": "Empty or deleted text",
     "too_short": "Under four tokens",

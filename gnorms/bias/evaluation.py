@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from gnorms.bias.corpus import Corpus
-from gnorms.bias.fitting import logits_of
+from gnorms.bias.model_specs import ROBUST, SPECS, trained, training_rows
 from gnorms.bias.pairs import Matching
-from gnorms.bias.shelf import Shelf
-from gnorms.bias.variants import ROBUST, VARIANTS, Variant
+from gnorms.models.family import ModelSpec
 from gnorms.models.metrics import auc, has_both_classes
+from gnorms.models.store import ModelStore
 from gnorms.text.substitutions import Substitutions
 
 _COLUMNS = ["set", "model", "title", "n", "precision", "recall", "f1", "accuracy", "auc", "auc_se"]
@@ -20,13 +20,13 @@ Row = dict[str, object]
 def held_out_quality(corpus: Corpus, matching: Matching, scores: pd.DataFrame) -> pd.DataFrame:
     """The robust variants out of fold, and the paper's on validation and test addressees."""
     rows: list[Row] = []
-    trained = [variant for variant in VARIANTS if variant.name in scores]
-    for variant in (one for one in trained if one.profile == "robust"):
-        chosen = variant.training_rows(corpus, matching)
+    scored = [variant for variant in SPECS if variant.name in scores]
+    for variant in (one for one in scored if one.profile == "robust"):
+        chosen = training_rows(variant, corpus, matching)
         logits = scores[variant.name].to_numpy()[chosen]
         centred = corpus.centred_by_fold(chosen, logits)
         rows.append(_quality("held_out", variant, corpus.reply_label[chosen], logits, centred))
-    paper = [one for one in trained if one.profile == "paper"]
+    paper = [one for one in scored if one.profile == "paper"]
     for split in ("validation", "test") if paper else ():
         chosen = corpus.replies_in(split)
         if has_both_classes(labels := corpus.reply_label[chosen]):
@@ -37,18 +37,18 @@ def held_out_quality(corpus: Corpus, matching: Matching, scores: pd.DataFrame) -
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def transfer_quality(shelf: Shelf, labelled: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def transfer_quality(store: ModelStore, labelled: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """A text that seems to be to the first gender is predicted to be positive."""
     rows: list[Row] = []
-    substitutions = Substitutions.load(shelf.folder)
-    variants = [*shelf.trained("paper"), *([ROBUST] if shelf.files(ROBUST) else [])]
+    substitutions = Substitutions.load(store.folder)
+    variants = [*trained(store, "paper"), *([ROBUST] if store.has(ROBUST.name) else [])]
     for name, frame in labelled.items() if variants else ():
-        texts = shelf.vocabulary.encode(
+        texts = store.vocabulary.encode(
             substitutions.apply(frame["text"])["masked"].combine_chunks()
         )
-        labels, every = frame["label"].to_numpy(), np.arange(len(frame))
+        labels = frame["label"].to_numpy()
         for variant in variants:
-            logits = np.mean([logits_of(model, texts, every) for model in shelf.get(variant)], 0)
+            logits = store.get(variant.name).mean_logits(texts)
             row = _quality(name, variant, labels, logits)
             rows.append(row | {"auc_se": _auc_error(labels, logits)})
         rows += _baselines(name, labels)
@@ -57,7 +57,7 @@ def transfer_quality(shelf: Shelf, labelled: Mapping[str, pd.DataFrame]) -> pd.D
 
 def _quality(
     name: str,
-    variant: Variant,
+    variant: ModelSpec,
     labels: np.ndarray,
     logits: np.ndarray,
     ranked: np.ndarray | None = None,

@@ -7,8 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gnorms.bias.corpus import Corpus
-from gnorms.bias.shelf import Shelf
+from gnorms.bias.model_specs import trained
 from gnorms.models.bilstm import BiLstm
+from gnorms.models.store import ModelStore
 
 _ADDRESSEES = 20  # of each gender
 _REPLIES = (20, 400)  # the fewest and the most, for each addressee
@@ -16,13 +17,13 @@ _PENALTIES = (1.0, 1e1, 1e2, 1e3, 1e4)
 _TRAINED_SHARE = 0.75
 
 
-def probe_variants(corpus: Corpus, shelf: Shelf) -> pd.DataFrame:
+def probe_variants(corpus: Corpus, store: ModelStore) -> pd.DataFrame:
     """The probe chooses among addressees of one gender, since gender itself is meant to remain."""
     groups = [rows for label in (0, 1) if len(rows := _probed_replies(corpus, label))]
     found = []
-    for variant in shelf.trained("paper") if groups else ():
-        [network] = shelf.get(variant)
-        if isinstance(network, BiLstm):
+    for variant in trained(store, "paper") if groups else ():
+        [[member]] = store.get(variant.name).folds
+        if isinstance(network := member.model, BiLstm):
             outcomes = pd.concat(_guesses(corpus, network, rows) for rows in groups)
             recall = outcomes.groupby("addressee").mean()
             found.append((variant.name, variant.title, len(recall), len(outcomes), *recall.mean()))
@@ -55,9 +56,9 @@ def _guesses(corpus: Corpus, network: BiLstm, rows: np.ndarray) -> pd.DataFrame:
     )
     # Replies to one post are alike, so whole posts are held out.
     place = pd.Series(corpus.reply_post[rows]).groupby(who).rank(method="dense")
-    trained = (place <= _TRAINED_SHARE * place.groupby(who).transform("max")).to_numpy()
+    learnt = (place <= _TRAINED_SHARE * place.groupby(who).transform("max")).to_numpy()
     probe = make_pipeline(StandardScaler(), RidgeClassifierCV(_PENALTIES, class_weight="balanced"))
-    guessed = probe.fit(encoded[trained].astype(float), who[trained]).predict(encoded[~trained])
+    guessed = probe.fit(encoded[learnt].astype(float), who[learnt]).predict(encoded[~learnt])
     return pd.DataFrame(
-        {"addressee": who[~trained], "right": guessed == who[~trained], "chance": 1 / len(set(who))}
+        {"addressee": who[~learnt], "right": guessed == who[~learnt], "chance": 1 / len(set(who))}
     )

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from gnorms.bias.corpus import FOLDS, Corpus
-from gnorms.bias.fitting import Budget, cross_fit, fit_on_split, logits_of, out_of_fold
+from gnorms.bias.corpus import Corpus
+from gnorms.bias.fitting import Budget, fit_across_folds, fit_on_split
 from gnorms.bias.pairs import Matching
+from gnorms.models.cross_fitting import FOLDS
+from gnorms.models.family import ModelSpec
 from gnorms.models.linear import Split
+from gnorms.models.sequences import Labelled
 from gnorms.models.topics import fit_topics
-from gnorms.models.training import Labelled
 from gnorms.stats.matching import match
 
 CALIPER = 0.2  # standard deviations of the logit
@@ -26,21 +28,25 @@ def content_clusters(corpus: Corpus, seed: int) -> np.ndarray:
 def match_robust(corpus: Corpus, cluster: np.ndarray, budget: Budget) -> Matching:
     """On out-of-fold scores, within each fold and cluster."""
     folds, rows = corpus.fold[corpus.post_addressee], np.arange(len(corpus.posts))
-    models = cross_fit(Labelled(corpus.posts, corpus.post_label), folds, rows, budget)
-    propensity = out_of_fold(models, corpus.posts, folds, rows)
-    groups = [np.flatnonzero(folds == fold) for fold in range(FOLDS)] if models else []
+    spec, data = _spec("robust", "logistic"), Labelled(corpus.posts, corpus.post_label)
+    fitted = fit_across_folds(spec, data, folds, rows, budget, budget.context(corpus))
+    propensity = fitted.held_out_logits(corpus.posts, folds)
+    groups = [np.flatnonzero(folds == fold) for fold in range(FOLDS)] if fitted.is_trained else []
     return _matched(corpus, propensity, cluster, groups)
 
 
 def match_paper(corpus: Corpus, budget: Budget) -> Matching:
     """The training posts alone, on the scores of a model that was trained on them."""
     split = Split(corpus.posts_in("train"), corpus.posts_in("validation"))
-    data, rows = Labelled(corpus.posts, corpus.post_label), np.arange(len(corpus.posts))
-    model = fit_on_split(data, split, len(corpus.is_content), budget, is_propensity=True)
-    propensity = logits_of(model, corpus.posts, rows) if model else np.zeros(len(rows))
-    return _matched(
-        corpus, propensity, np.zeros(len(rows), np.int32), [split.train] if model else []
-    )
+    spec = _spec("paper", "bilstm" if budget.networks else "logistic")
+    data, zeros = Labelled(corpus.posts, corpus.post_label), np.zeros(len(corpus.posts), np.int32)
+    fitted = fit_on_split(spec, data, split, budget, budget.context(corpus))
+    propensity = fitted.held_out_logits(corpus.posts, zeros)
+    return _matched(corpus, propensity, zeros, [split.train] if fitted.is_trained else [])
+
+
+def _spec(profile: str, family: str) -> ModelSpec:
+    return ModelSpec(f"{profile}_propensity", profile, family, subject="propensity")
 
 
 def _matched(

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from gnorms.bias.corpus import Corpus
-from gnorms.bias.fitting import Budget, out_of_fold
+from gnorms.bias.fitting import Budget
+from gnorms.bias.model_specs import ROBUST, fit_on_replies
 from gnorms.bias.pairs import Matching
 from gnorms.bias.propensity import match_robust
-from gnorms.bias.variants import ROBUST, fit_variant
-from gnorms.bias.verdict import FOUND, TOO_LITTLE, judge
+from gnorms.bias.verdict import FOUND, TOO_LITTLE, decide
 from gnorms.models.metrics import auc
 from gnorms.models.sequences import Sequences
 from gnorms.stats.inference import FALSE_VERDICT_LIMIT, rate_interval
@@ -22,16 +22,16 @@ _PLANTED_SHARES = (0.01, 0.03, 0.1, 0.25)
 
 def refit(corpus: Corpus, matching: Matching, budget: Budget) -> dict[str, object]:
     """The robust profile, from matched posts to its verdict."""
-    models, rows = fit_variant(ROBUST, corpus, matching, budget), matching.replies(corpus)
-    logits = out_of_fold(models, corpus.replies, corpus.fold[corpus.reply_addressee], rows)
-    finding = judge(corpus, matching, logits)
+    fitted, rows = fit_on_replies(ROBUST, corpus, matching, budget), matching.replies(corpus)
+    logits = fitted.held_out_logits(corpus.replies, corpus.reply_fold, rows)
+    finding = decide(corpus, matching, logits)
     gap = finding.estimates[0] if finding.estimates else None
     return {
         "verdict": finding.verdict,
         "gap": gap.estimate if gap else np.nan,
         "t": gap.estimate / gap.se if gap else np.nan,
         "p_without_traits": finding.estimates[-1].p if gap else np.nan,
-        "auc": auc(corpus.reply_label[rows], logits) if models else np.nan,
+        "auc": auc(corpus.reply_label[rows], logits) if fitted.is_trained else np.nan,
     }
 
 
@@ -58,7 +58,7 @@ class Validation:
         budget: Budget,
         advance: Callable[[float], None],
     ) -> "Validation":
-        """Each shuffle is judged as it is, and again with one size of difference planted."""
+        """Each shuffle is decided as it is, and again with one size of difference planted."""
         rng, trials = np.random.default_rng(budget.seed), []
         for run in range(runs):
             shuffled, share = corpus.shuffled(rng), _PLANTED_SHARES[run % len(_PLANTED_SHARES)]

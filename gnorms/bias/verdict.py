@@ -54,7 +54,7 @@ class Finding:
         return " ".join([said, held, *missed])
 
 
-def judge(corpus: Corpus, matching: Matching, logits: np.ndarray) -> Finding:
+def decide(corpus: Corpus, matching: Matching, logits: np.ndarray) -> Finding:
     """`logits` are those of the matched replies."""
     rows = matching.replies(corpus)
     try:

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from gnorms.bias.corpus import Corpus
-from gnorms.bias.fitting import Model
 from gnorms.bias.pairs import Matching
 from gnorms.models.bilstm import BiLstm
+from gnorms.models.family import Model
 from gnorms.models.omission import falls_by_omission
 from gnorms.models.sequences import Sequences
 from gnorms.models.vocabulary import Vocabulary

@@ -36,6 +36,9 @@ for command in (
     packs.check_pack,
 ):
     app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "allow_interspersed_args": False})(
+    studies.dbt
+)
 
 
 def main() -> None:

@@ -1,9 +1,8 @@
 """Commands for a study that goes on."""
 
 from datetime import timedelta
-from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,10 +19,14 @@ def serve(
     ] = 15,
 ) -> None:
     """Start Prefect's server and UI, with each study's deployments and schedules."""
-    from gnorms.store.study import Study
+    from gnorms.migration import open_study
 
-    opened = [Study.open(study) for study in studies]
-    import_module("gnorms.flows.serving").serve_studies(opened, port, timedelta(minutes=every))
+    opened = [open_study(study) for study in studies]
+    if TYPE_CHECKING:
+        from flows import serving
+    else:
+        from gnorms.flows import serving
+    serving.serve_studies(opened, port, timedelta(minutes=every))
 
 
 def monitor(study: StudyArgument) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gnorms.errors import CheckError
+from gnorms.errors import CheckError, InputError
 
 if TYPE_CHECKING:
     from gnorms.results import Results
@@ -76,9 +76,30 @@ def validate(
         raise CheckError("The method failed a check on this corpus, so do not rely on its verdict.")
 
 
+def dbt(context: typer.Context, study: StudyArgument) -> None:
+    """Run dbt on the study's warehouse, as in `build`, `test` or `docs generate`."""
+    from gnorms import api
+
+    if not context.args:
+        raise InputError("Name a dbt command after the study, such as `build`.")
+    if not api.dbt(study, context.args):
+        raise typer.Exit(1)
+
+
 def show(results: "Results") -> None:
     for notice in results.content["notices"]:
         print(f"Notice: {notice}")
     if results.content["notices"]:
         print(f"The files' numbers are in {results.out.parent / 'private' / 'files.csv'}")
-    print(f"Verdict: {results.verdict}", *results.sentences, f"Report: {results.report}", sep="\n")
+    events = results.content.get("events", [])
+    if len(events) > 1:
+        for event in events:
+            named = " ".join(filter(None, [event["date"], event["name"]]))
+            print(f"Verdict for {named}: {event['verdict']}", event["summary"], "", sep="\n")
+    else:
+        print(
+            *([f"Verdict: {results.verdict}"] if results.verdict else []),
+            *results.sentences,
+            sep="\n",
+        )
+    print(f"Report: {results.report}")

@@ -12,7 +12,8 @@ class MissingColumnError(InputError):
     """The file may still be a table of another kind."""
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A heading without the case, spaces and punctuation that matching ignores."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
 
 
@@ -22,10 +23,11 @@ class Field:
     named: str | None = None  # the user's name for it
     required: bool = False
     remedy: str = ""  # for when it is missing
+    seen: bool = False  # whether `named` is spelled as in the file itself
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ColumnSpec:
     """The fields to read from a file."""
 
     by_name: Mapping[str, Field]
@@ -35,12 +37,12 @@ class Wanted:
     def fields(self) -> list[str]:
         return [*sorted(self.by_name, key=lambda name: name != "text"), "date"]
 
-    def only(self, names: Sequence[str]) -> "Wanted":
-        return Wanted({name: self.by_name[name] for name in names})
+    def only(self, names: Sequence[str]) -> "ColumnSpec":
+        return ColumnSpec({name: self.by_name[name] for name in names})
 
     def match(self, names: Sequence[str]) -> dict[str, int]:
         """Each field's position among `names`, for the fields that are there."""
-        plain = [_plain(name) for name in names]
+        plain = [plain_name(name) for name in names]
         found: dict[str, int] = {}
         for field in self.fields[:-1]:
             spec = self.by_name[field]
@@ -48,7 +50,7 @@ class Wanted:
             if named in names:
                 found[field] = names.index(named)
                 continue
-            candidates = map(_plain, [named] if named else spec.obvious.split())
+            candidates = map(plain_name, [named] if named else spec.obvious.split())
             position = next((plain.index(name) for name in candidates if name in plain), None)
             if position is not None:
                 found[field] = position

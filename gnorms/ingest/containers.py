@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -66,7 +66,7 @@ def holding_records(found: Sequence[Listed]) -> list[Listed]:
     return [file for file in found if holds_records(file)]
 
 
-def members(file: File) -> Iterator[File]:
+def members(file: File) -> Generator[File, None, None]:
     """The file itself, or those inside it."""
     if syntax_of(file) != "zip":
         yield file

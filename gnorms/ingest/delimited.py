@@ -6,7 +6,7 @@ from itertools import islice
 
 from gnorms.errors import InputError
 from gnorms.files import open_text
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.records import MAX_RECORD_CHARACTERS, Batch, Request, bounded_lines, too_large
 from gnorms.ingest.tables import ROWS_ABOVE_HEADER, Cells, table_batches, unfitness
 
@@ -58,7 +58,7 @@ def _fit_header(head: list[str], header: Sequence[str]) -> tuple[int, str, list[
     return 0, max(_DELIMITERS, key=fitting_rows), list(header)
 
 
-def _find_header(head: list[str], wanted: Wanted) -> tuple[int, str, list[str]]:
+def _find_header(head: list[str], wanted: ColumnSpec) -> tuple[int, str, list[str]]:
     """The lines above the header, the delimiter, and the header's cells."""
     readings = [
         (number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gnorms.ingest.columns import Field, Wanted
+from gnorms.ingest.columns import ColumnSpec, Field
 from gnorms.settings import NormsSettings, Settings, bias, norms
 from gnorms.settings.common import Role
 
@@ -35,26 +35,17 @@ _ADDRESSEE = "op_id addressee_id addressee"
 _ADDRESSEE_GENDER = "op_gender addressee_gender"
 _ADDRESSEE_NAME = "op_name addressee_name"
 
-# Every part has these, and a column for each trait.
+# The SQL that types a record finds all of these, as nulls if the file lacks them.
 STORED = (
-    "text", "time", "date", "author", "id", "repost", "language", "stratum", "cohort", "reply_to",
-    "addressee", "gender", "name", "other_names", "handle", "whole_text",
+    "text", "time", "date", "author", "id", "repost", "language", "reply_to", "addressee",
+    "gender", "name", "other_names", "handle", "whole_text",
 )  # fmt: skip
 
 
-def wanted_from(settings: Settings, role: Role) -> Wanted:
+def column_spec(settings: Settings, role: Role) -> ColumnSpec:
     if isinstance(settings, NormsSettings):
-        cohort = settings.comparison.column if settings.comparison else None
-        more = {
-            "stratum": Field("", settings.by, bool(settings.by), "Correct `by`."),
-            "cohort": Field("", cohort, bool(cohort), "Correct `comparison.column`."),
-        }
-        return Wanted(dated_posts(settings.input.columns) | more)
-    traits = {
-        f"trait_{number}": Field(named=trait, remedy="Correct `traits`.")
-        for number, trait in enumerate(settings.traits)
-    }
-    return Wanted(bias_table(settings.input.columns, role) | traits)
+        return ColumnSpec(dated_posts(settings.input.columns))
+    return ColumnSpec(bias_table(settings.input.columns, role))
 
 
 def _field(columns: object, setting: str, obvious: str, required: bool = False) -> Field:

@@ -9,11 +9,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gnorms.errors import InputError
+from gnorms.errors import InputError, SettingsError
 from gnorms.files import file_hash
 from gnorms.ingest import manifest, remote
+from gnorms.ingest.columns import plain_name
 from gnorms.ingest.containers import SYNTAXES
-from gnorms.ingest.fields import wanted_from
+from gnorms.ingest.fields import column_spec
 from gnorms.ingest.manifest import Source
 from gnorms.ingest.parts import StillGrowingError, write_part
 from gnorms.store.study import Study
@@ -22,7 +23,7 @@ from gnorms.store.study import Study
 def ingest_source(study: Study, source: Source) -> Source:
     """Write the source's part unless it exists, and refuse a file with too many bad records."""
     folder = study.folder
-    if not manifest.has_part(folder, source):
+    if manifest.needs_reading(study, source):
         source = _read(study, source)
     manifest.summary(folder, source).require_few_rejected(
         source.path if remote.is_url(source.path) else folder.root / source.path,
@@ -35,16 +36,20 @@ def ingest_source(study: Study, source: Source) -> Source:
 
 def require_named_columns(study: Study, sources: list[Source]) -> None:
     """A column that any one of several tables may hold must be in one of them."""
-    filled = {
-        field for source in sources for field in manifest.summary(study.folder, source).filled
+    summaries = [manifest.summary(study.folder, source) for source in sources]
+    filled = {field for one in summaries for field in one.filled}
+    kept = {heading for one in summaries for heading, column in one.kept.items() if column}
+    missing = {
+        name: f"Correct `{setting}`."
+        for name, setting in study.settings.asked_columns.items()
+        if plain_name(name) not in kept
     }
-    for source in sources:
-        for name, field in wanted_from(study.settings, source.role).by_name.items():
+    for role in {source.role for source in sources}:
+        for name, field in column_spec(study.settings, role).by_name.items():
             if field.named and not field.required and name not in filled:
-                raise InputError(
-                    f"No file of {study.folder.root / 'study.toml'} has values in a column "
-                    f"`{field.named}`. {field.remedy}"
-                )
+                missing[field.named] = field.remedy
+    for name, remedy in missing.items():
+        raise SettingsError(f"No file has values in a column `{name}`. {remedy}")
 
 
 def _read(study: Study, source: Source) -> Source:
@@ -65,7 +70,7 @@ def _read_copy(study: Study, source: Source, copy_into: Callable[[Path], Path]) 
         copy = copy_into(Path(scratch))
         try:
             source = source.with_content(file_hash(copy))
-            if not manifest.has_part(study.folder, source):
+            if manifest.needs_reading(study, source):
                 write_part(study, source, copy, manifest.stat_of(copy))
         except InputError as error:
             raise InputError(str(error).replace(str(copy), source.path)) from error

@@ -38,10 +38,12 @@ def read_json(request: Request) -> Iterator[Batch]:
         if assignment or _SPANS_LINES.match(head):
             items = _items(head[assignment.end() if assignment else 0 :], stream, file)
             owner = archive_owner(file) if assignment else {}
-            yield from batched("item", fields, object_rows(request, "JSON", items, owner))
+            yield from batched(request, "item", fields, object_rows(request, "JSON", items, owner))
             return
     with open_text(file, request.encoding) as stream:
-        yield from batched("line", fields, object_rows(request, "JSON Lines", _lines(stream, file)))
+        yield from batched(
+            request, "line", fields, object_rows(request, "JSON Lines", _lines(stream, file))
+        )
 
 
 def _lines(stream: IO[str], file: File) -> Iterator[Numbered]:

@@ -3,30 +3,26 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gnorms.errors import InputError
 from gnorms.files import file_hash, fingerprint, read_json, replacing, write_json
 from gnorms.ingest import remote
+from gnorms.ingest.columns import plain_name
 from gnorms.ingest.containers import syntax_of
-from gnorms.ingest.fields import wanted_from
+from gnorms.ingest.fields import column_spec
 from gnorms.ingest.sources import files_matching, would_match
 from gnorms.ingest.summary import Summary
+from gnorms.settings import Settings
 from gnorms.settings.common import Role
-from gnorms.store.stages import code_version
+from gnorms.store.code_version import module_version
 from gnorms.store.study import Study, StudyFolder
+from gnorms.text.pack import table_words
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_READING_CODE = (
-    "gnorms/ingest",
-    "gnorms/files.py",
-    "dbt/macros/records.sql",
-    "dbt/macros/times.sql",
-)
-
 
 _DROP = "the file or those settings, or change [input] to leave it out"
 _FORGET = 'those settings, or leave it out with overwritten = "replace" under [input]'
@@ -48,8 +44,14 @@ class Source:
     change: str = field(default="", compare=False)  # what became of the version before it
 
     def with_content(self, sha256: str) -> "Source":
-        how = (syntax_of(Path(self.path)), self.reader, code_version(*_READING_CODE))
+        how = (syntax_of(Path(self.path)), self.reader, _reading_version())
         return replace(self, sha256=sha256, part=fingerprint(sha256, *how))
+
+
+@cache
+def _reading_version() -> object:
+    words = [table_words(kind) for kind in ("yes", "no", "person_headings")]
+    return module_version("gnorms.ingest.parts"), words
 
 
 def stored_sources(folder: StudyFolder) -> list[Source]:
@@ -63,8 +65,7 @@ def commit(folder: StudyFolder, sources: Sequence[Source]) -> None:
     files = {(source.role, source.path) for source in sources}
 
     def was_renamed(old: Source) -> bool:
-        is_gone = not (remote.is_url(old.path) or (folder.root / old.path).exists())
-        return (old.role, old.sha256) in contents and is_gone and not old.is_earlier
+        return (old.role, old.sha256) in contents and _has_gone(folder, old) and not old.is_earlier
 
     others = (old for old in stored_sources(folder) if (old.role, old.path) not in files)
     entries = [*(old for old in others if not was_renamed(old)), *sources]
@@ -100,7 +101,9 @@ def copy_part(
     source, posts = pq.ParquetFile(folder.part(old), pre_buffer=False), 0
     with (
         replacing(folder.part(new)) as path,
-        pq.ParquetWriter(path, source.schema_arrow, compression="zstd") as copy,
+        pq.ParquetWriter(
+            path, choose(source.schema_arrow.empty_table()).schema, compression="zstd"
+        ) as copy,
     ):
         for batch in source.iter_batches():
             rows = choose(pa.table(batch))
@@ -112,6 +115,23 @@ def copy_part(
 
 def has_part(folder: StudyFolder, source: Source) -> bool:
     return summary_path(folder, source.part).exists() and folder.part(source.part).exists()
+
+
+def needs_reading(study: Study, source: Source) -> bool:
+    """Also if the settings name a column that the part lacks. It then keeps its name and rows."""
+    if not has_part(study.folder, source):
+        return True
+    asked = set(map(plain_name, study.settings.asked_columns))
+    if not asked or source.is_earlier or _has_gone(study.folder, source):
+        return False
+    read = summary(study.folder, source)
+    # Only a table's first records show all its columns.
+    is_table = set(read.formats) <= {"CSV", "Parquet"}
+    return any(read.has_lost(name) or not is_table for name in asked - read.kept.keys())
+
+
+def _has_gone(folder: StudyFolder, source: Source) -> bool:
+    return not (remote.is_url(source.path) or (folder.root / source.path).exists())
 
 
 def stat_of(file: Path) -> list[int | str]:
@@ -134,7 +154,7 @@ def current_sources(study: Study) -> list[Source]:
 
 
 def _sources_of(study: Study, role: Role) -> list[Source]:
-    folder, reader = study.folder, _reader(study, role)
+    folder, reader = study.folder, reader_of(study.settings, role)
     entries = [source for source in stored_sources(folder) if source.role == role]
     stored = {source.path: source for source in entries if not source.is_earlier}
     present: dict[str, Source] = {}
@@ -163,20 +183,27 @@ def _sources_of(study: Study, role: Role) -> list[Source]:
     keeps_earlier = study.settings.input.overwritten == "keep"
     earlier = [one for one in named.values() if one.is_earlier and keeps_earlier]
     for source in [*gone.values(), *earlier]:
+        what, remedy = ("An earlier version of ", _FORGET) if source.is_earlier else ("", _DROP)
         if source.reader != reader:
-            what, remedy = ("An earlier version of ", _FORGET) if source.is_earlier else ("", _DROP)
             raise InputError(
                 f"{what}{source.path} has gone, and was read with another `timezone` or other "
                 f"columns. Put back {remedy}."
             )
+        for name in study.settings.asked_columns if has_part(folder, source) else ():
+            if summary(folder, source).has_lost(plain_name(name)):
+                raise InputError(
+                    f"{what}{source.path} has gone, and its column `{name}` was not stored. "
+                    f"Put back {remedy}."
+                )
     return sorted([*present.values(), *gone.values(), *earlier], key=lambda source: source.path)
 
 
-def _reader(study: Study, role: Role) -> str:
-    options, fields = study.settings.input, wanted_from(study.settings, role).by_name
+def reader_of(settings: Settings, role: Role, more: dict[str, str] | None = None) -> str:
+    """A hash of the settings that decide how a file is read."""
+    options, fields = settings.input, column_spec(settings, role).by_name
     columns = {name: field.named for name, field in fields.items() if field.named}
-    columns |= options.columns.model_dump(exclude_none=True)
-    return fingerprint(role, study.settings.timezone, columns, options.encoding, options.day_first)
+    columns |= options.columns.model_dump(exclude_none=True) | (more or {})
+    return fingerprint(role, settings.timezone, columns, options.encoding, options.day_first)
 
 
 def _list_files(study: Study, pattern: str) -> dict[str, list[int | str]]:

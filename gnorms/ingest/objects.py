@@ -36,7 +36,14 @@ class _Mapper:
     def __init__(self, request: Request, syntax: str, defaults: Mapping[str, str]) -> None:
         self._request, self._syntax, self._defaults = request, syntax, defaults
         self._wanted, self._fields = request.wanted, request.wanted.fields
-        self._named = [name for name, field in self._wanted.by_name.items() if field.named]
+        named = {name: field for name, field in self._wanted.by_name.items() if field.named}
+        # Flattening a platform's record is slow, and a key at its top needs none.
+        self._at_top = {
+            name: key
+            for name, one in named.items()
+            if one.seen and "." not in (key := one.named or "")
+        }
+        self._named = [name for name in named if name not in self._at_top]
         self._names_seen: dict[str, None] = {}
         self._saw_platform = False
         self._keys_of_fields = lru_cache(maxsize=4096)(self._match)
@@ -49,8 +56,13 @@ class _Mapper:
             summary.skipped += not posts
             for post in posts:
                 post |= self._defaults
+                record = post.get("record", given)
+                for name, key in self._at_top.items():
+                    post[name] = record.get(key)
+                if self._request.preview is not None:
+                    self._preview({k: v for k, v in record.items() if isinstance(v, str)})
                 if self._named:
-                    own = self._by_name(post.get("record", given))
+                    own = self._by_name(record)
                     post |= {name: own.get(name) for name in self._named}
                 yield place, None, *map(as_text, map(post.get, self._fields))
             return
@@ -66,6 +78,7 @@ class _Mapper:
             yield damaged(place, "no_text", str(given), self._fields)
         else:
             summary.saw(self._syntax)
+            self._preview(given)
             yield place, None, *map(as_text, map(found.get, self._fields))
 
     def require_columns(self) -> None:
@@ -77,6 +90,10 @@ class _Mapper:
             self._request.summary.columns |= {field: names[at] for field, at in found.items()}
         elif names:
             self._wanted.only(self._named).require(file, names)
+
+    def _preview(self, record: Object) -> None:
+        if self._request.preview is not None:
+            self._request.preview.append(_flatten(record, "", {}))
 
     def _by_name(self, record: Object) -> Object:
         flat = _flatten(record, "", {})

@@ -1,6 +1,7 @@
 """Parquet tables."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ from gnorms.errors import InputError
 from gnorms.files import open_bytes
 from gnorms.ingest.objects import object_rows
 from gnorms.ingest.platforms import flat_platform
-from gnorms.ingest.records import BATCH_ROWS, Batch, Request, batched
+from gnorms.ingest.records import Batch, Request, batched
 
 _OBJECTS_AT_ONCE = 5_000
 
@@ -26,6 +27,7 @@ def read_parquet(request: Request) -> Iterator[Batch]:
                     for row in batch.to_pylist()
                 )
                 yield from batched(
+                    request,
                     "row",
                     request.wanted.fields,
                     object_rows(request, "Parquet", enumerate(objects, 1)),
@@ -46,8 +48,11 @@ def _columns(request: Request, file: pq.ParquetFile) -> Iterator[Batch]:
     }
     request.summary.saw("Parquet")
     request.summary.columns |= columns
+    if request.preview is not None:
+        for batch in islice(file.iter_batches(request.batch_rows), 1):
+            request.preview.extend(pa.table(batch).flatten().to_pylist())
     first = 1
-    for batch in file.iter_batches(BATCH_ROWS, columns=list(set(columns.values()))):
+    for batch in file.iter_batches(request.batch_rows, columns=list(set(columns.values()))):
         table = pa.table(batch).flatten()
         fields = {field: table[name] for field, name in columns.items()}
         yield Batch("row", pa.table({"place": np.arange(first, first + len(table)), **fields}))

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from operator import methodcaller
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,11 +12,13 @@ import pyarrow.parquet as pq
 from gnorms import sql
 from gnorms.files import replacing, write_json
 from gnorms.ingest import manifest
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.erasure import Erased
-from gnorms.ingest.fields import wanted_from
+from gnorms.ingest.fields import column_spec
+from gnorms.ingest.kept_columns import KeptColumns
 from gnorms.ingest.manifest import Source
 from gnorms.ingest.reading import Reading
-from gnorms.ingest.staging import Clock
+from gnorms.ingest.staging import Clock, first_records
 from gnorms.store.publish import remove
 from gnorms.store.study import Study, StudyFolder
 
@@ -26,12 +29,11 @@ SCHEMA = pa.schema(
         "post_key": _KEY, "author_key": _KEY, "handle_key": _KEY,
         "content_hash": _KEY, "tie_break": _KEY,
         "posted_at": pa.timestamp("us"), "day": pa.date32(), "text": _TEXT, "repost": pa.bool_(),
-        "stratum": _TEXT, "cohort": _TEXT,
         "id_key": _KEY, "reply_to_key": _KEY, "addressee_key": _KEY,
-        "gender": _TEXT, "names": _TEXT, "traits": pa.list_(_TEXT), "language": _TEXT,
+        "gender": _TEXT, "names": _TEXT, "language": _TEXT,
     }
 )  # fmt: skip
-_REPETITIVE = ["part", "role", "author_key", "handle_key", "day", "stratum", "cohort", "language"]
+_REPETITIVE = ["part", "role", "author_key", "handle_key", "day", "language"]
 
 
 _LIST = re.compile(r"[0-9a-f]{24}\.jsonl|\..*\.partial")  # the user may save others beside ours
@@ -46,21 +48,30 @@ def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) 
     clock, erased = Clock(settings.timezone, options.day_first), Erased.read(folder)
     if manifest.stat_of(file) != stat:
         raise StillGrowingError
-    reading = Reading(
-        file, source.role, wanted_from(settings, source.role), options.encoding, clock
-    )
-    query, values = sql.macro("part_rows", source.role), {"part": source.part, "key": folder.key()}
+    spec = column_spec(settings, source.role)
+    first = first_records(file, spec, options.encoding)
+    others = KeptColumns.choose(first, spec, list(settings.asked_columns))
+    spec = ColumnSpec({**spec.by_name, **others.fields})
+    reading = Reading(file, source.role, spec, options.encoding, clock)
+    schema = pa.schema([*SCHEMA, *((name, _TEXT) for name in others.fields)])
+    query = sql.macro("part_rows", source.role, others.fields)
+    values = {"part": source.part, "key": folder.key()}
     erased_rows = 0
     with (
         replacing(folder.rejected(source.part)) as rejected_path,
         replacing(folder.part(source.part)) as part_path,
         rejected_path.open("w", encoding="utf-8") as rejected,
         pq.ParquetWriter(
-            part_path, SCHEMA, compression="zstd", compression_level=1, use_dictionary=_REPETITIVE
+            part_path,
+            schema,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=[*_REPETITIVE, *others.fields],
         ) as part,
     ):
         for staged in reading.batches():
-            rows = staged.connection.sql(query, params=values).to_arrow_table().cast(SCHEMA)
+            rows = staged.connection.sql(query, params=values).to_arrow_table().cast(schema)
+            others.watch(rows)
             if erased.keys:
                 erased.learn(rows)
             part.write_table(kept := erased.without(rows, reading.summary))
@@ -81,7 +92,16 @@ def write_part(study: Study, source: Source, file: Path, stat: list[int | str]) 
     if erased.keys and erased != Erased.read(folder):
         erased.save(folder)
     summary = reading.summary.without_cells() if erased.keys else reading.summary
-    write_json(manifest.summary_path(folder, source.part), asdict(summary))
+    summary.kept = others.stored(summary.filled)
+    summary.unkept = sorted(others.headings - summary.kept.keys())
+    summary.columns = {
+        name: at for name, at in summary.columns.items() if name not in others.fields
+    }
+    if others.unfit:
+        without = methodcaller("drop_columns", sorted(others.unfit))
+        manifest.copy_part(folder, source.part, source.part, without, summary)
+    else:
+        write_json(manifest.summary_path(folder, source.part), asdict(summary))
 
 
 def sweep(folder: StudyFolder) -> None:

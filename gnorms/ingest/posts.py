@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from gnorms import sql
-from gnorms.ingest.columns import Field, Wanted
+from gnorms.ingest.columns import ColumnSpec, Field
 from gnorms.ingest.fields import dated_posts
 from gnorms.ingest.reading import Reading
 from gnorms.ingest.sources import files_named
@@ -61,7 +61,7 @@ def read_posts(
         for n, column in enumerate(own.values())
     }
     wanted, schema = (
-        Wanted(dated_posts(options.columns) | kept),
+        ColumnSpec(dated_posts(options.columns) | kept),
         pa.schema(_SCHEMA | dict.fromkeys(own, _TEXT)),
     )
     clock = Clock(

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from gnorms import sql
 from gnorms.files import File
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.records import MAX_TEXT_CHARACTERS
 from gnorms.ingest.staging import AMBIGUOUS_ZONES, Clock, Staged, stage_records
 from gnorms.ingest.summary import Summary
 from gnorms.settings.common import Role
+from gnorms.text.pack import table_words
 
 _ROUNDED_IDS = (
     "A spreadsheet has rounded some ids, as in 9.20175E+17. Such posts are told apart by author, "
@@ -21,17 +22,15 @@ _ROUNDED_IDS = (
 class Reading:
     file: File
     role: Role
-    wanted: Wanted
+    wanted: ColumnSpec
     encoding: str | None = None
     clock: Clock = field(default_factory=Clock)
     summary: Summary = field(default_factory=Summary)
 
     def batches(self) -> Iterator[Staged]:
         """Each while it is in the table `parsed`. After the last, the summary is whole."""
-        extras = {
-            kind: [name for name in self.wanted.fields if name.startswith(f"{kind}_")]
-            for kind in ("trait", "kept")
-        }
+        kept = [name for name in self.wanted.fields if name.startswith("kept_")]
+        flags = [table_words(kind) for kind in ("yes", "no")]
         zones = self.clock.own_abbreviations()
         for staged in stage_records(
             self.file, self.wanted, self.encoding, self.clock, self.summary
@@ -39,7 +38,8 @@ class Reading:
             query = sql.macro(
                 "parse_records",
                 self.role,
-                *extras.values(),
+                kept,
+                *flags,
                 staged.day_first,
                 zones,
                 MAX_TEXT_CHARACTERS,

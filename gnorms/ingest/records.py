@@ -1,6 +1,6 @@
 """What every reader yields: batches of raw fields, each record with its place in the file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import IO
@@ -9,14 +9,14 @@ import pyarrow as pa
 
 from gnorms.errors import InputError
 from gnorms.files import File
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.summary import Summary
 
 BATCH_ROWS, BATCH_CHARACTERS = 50_000, 2**24
 MAX_RECORD_CHARACTERS = 64 * 2**20
 MAX_TEXT_CHARACTERS = 100_000
 MAX_DEPTH = 100
-_EXCERPT = 1_000
+_EXCERPT, _PREVIEW_ROWS = 1_000, 300
 # A place, any damage, then each field. The first, the text, shows what is damaged.
 Row = tuple[int | str | None, ...]
 
@@ -24,9 +24,15 @@ Row = tuple[int | str | None, ...]
 @dataclass(frozen=True)
 class Request:
     file: File
-    wanted: Wanted
+    wanted: ColumnSpec
     encoding: str | None
     summary: Summary
+    # If given, the reader adds each record to it with all its columns, and yields small batches.
+    preview: list[Mapping[str, object]] | None = None
+
+    @property
+    def batch_rows(self) -> int:
+        return BATCH_ROWS if self.preview is None else _PREVIEW_ROWS
 
 
 @dataclass(frozen=True)
@@ -39,16 +45,18 @@ def damaged(place: int, reason: str, excerpt: str, fields: Sequence[str]) -> Row
     return place, reason, as_text(excerpt[:_EXCERPT]), *[None] * (len(fields) - 1)
 
 
-def batched(unit: str, fields: Sequence[str], rows: Iterable[Row]) -> Iterator[Batch]:
+def batched(
+    request: Request, unit: str, fields: Sequence[str], rows: Iterable[Row]
+) -> Iterator[Batch]:
     schema = pa.schema(
         [("place", pa.int64()), *((name, pa.large_string()) for name in ("damage", *fields))]
     )
     waiting: list[Row] = []
-    characters = 0
+    characters, most = 0, request.batch_rows
     for row in rows:
         waiting.append(row)
         characters += len(row[2] or "")  # type: ignore[arg-type]
-        if len(waiting) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+        if len(waiting) == most or characters > BATCH_CHARACTERS:
             yield Batch(unit, _table(waiting, schema))
             waiting, characters = [], 0
     if waiting:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
 
-from gnorms.errors import InputError, is_out_of_space
+from gnorms.errors import InputError, UnreachableError, is_out_of_space
 from gnorms.files import fingerprint
 from gnorms.ingest.containers import holding_records
 
@@ -52,9 +52,8 @@ def _store(url: str) -> Iterator[tuple[Any, str]]:
     parts = urlsplit(url)
     if parts.password or parts.query:
         raise InputError(
-            f"A {parts.scheme} path in study.toml holds a password or a query, and results.json "
-            "would "
-            "repeat it. Put credentials in the environment."
+            f"A {parts.scheme} path in study.toml holds a password or a query, which would be "
+            "stored. Put credentials in the environment."
         )
     try:
         yield fsspec.url_to_fs(url, skip_instance_cache=True)
@@ -65,6 +64,7 @@ def _store(url: str) -> Iterator[tuple[Any, str]]:
     except Exception as error:  # each store's client has its own
         if is_out_of_space(error):
             raise
-        raise InputError(
+        is_lasting = isinstance(error, FileNotFoundError | PermissionError | ValueError)
+        raise (InputError if is_lasting else UnreachableError)(
             f"{url} cannot be read: {error}. Check the address and the credentials."
         ) from error

@@ -1,11 +1,10 @@
 """Streaming a file of any format through DuckDB's `records` view, with every field as text."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
-from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import duckdb
@@ -15,18 +14,15 @@ import pyarrow as pa
 from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.files import File
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.containers import members, syntax_of
+from gnorms.ingest.delimited import read_delimited
 from gnorms.ingest.fields import STORED
+from gnorms.ingest.json_values import read_json
+from gnorms.ingest.parquet import read_parquet
 from gnorms.ingest.records import Batch, Request
 from gnorms.ingest.summary import Summary
 
-_READERS = {
-    "delimited": "delimited",
-    "json": "json_values",
-    "parquet": "parquet",
-    "workbook": "workbook",
-}
 # Each is also the name of other zones, so it means the study's zone, if that zone uses it.
 AMBIGUOUS_ZONES = ("AST", "CST", "IST")
 
@@ -54,7 +50,7 @@ class Staged:
 
 
 def stage_records(
-    file: File, wanted: Wanted, encoding: str | None, clock: Clock, summary: Summary
+    file: File, wanted: ColumnSpec, encoding: str | None, clock: Clock, summary: Summary
 ) -> Iterator[Staged]:
     with sql.connect() as connection:
         connection.execute("set timezone = ?", [clock.timezone])
@@ -68,9 +64,24 @@ def stage_records(
                     yield Staged(connection, member, batch.unit, order.of(connection, batch.unit))
 
 
+def first_records(
+    file: File, wanted: ColumnSpec, encoding: str | None
+) -> list[Mapping[str, object]]:
+    """With all their columns."""
+    records: list[Mapping[str, object]] = []
+    with closing(members(file)) as inside:
+        next(_read(Request(next(inside), wanted, encoding, Summary(), records)), None)
+    return records
+
+
 def _read(request: Request) -> Iterator[Batch]:
     syntax = syntax_of(request.file)
-    return getattr(import_module(f"gnorms.ingest.{_READERS[syntax]}"), f"read_{syntax}")(request)
+    if syntax == "workbook":
+        from gnorms.ingest.workbook import read_workbook  # openpyxl is slow to import
+
+        return read_workbook(request)
+    readers = {"delimited": read_delimited, "json": read_json, "parquet": read_parquet}
+    return readers[syntax](request)
 
 
 def _read_ahead(request: Request) -> Generator[Batch, None, None]:
@@ -84,7 +95,7 @@ def _read_ahead(request: Request) -> Generator[Batch, None, None]:
 
 
 def _register(
-    connection: duckdb.DuckDBPyConnection, table: pa.Table, wanted: Wanted, first: int = 0
+    connection: duckdb.DuckDBPyConnection, table: pa.Table, wanted: ColumnSpec, first: int = 0
 ) -> None:
     numbered = table.append_column("number", pa.array(np.arange(first, first + len(table))))
     connection.register("batch", sql.for_threads(numbered))

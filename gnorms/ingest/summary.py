@@ -30,6 +30,13 @@ class Summary:
     skipped: int = 0  # likes, deletions and other events that are not posts
     filled: list[str] = field(default_factory=list)  # the fields that any record has
     notices: list[str] = field(default_factory=list)
+    # The file's other columns, by plain heading: each one's column in the part, or None if empty.
+    kept: dict[str, str | None] = field(default_factory=dict)
+    unkept: list[str] | None = None  # the rest, or None if there is no knowing
+
+    def has_lost(self, heading: str) -> bool:
+        """Whether the file has, or may have had, a column that its part lacks."""
+        return heading not in self.kept and (self.unkept is None or heading in self.unkept)
 
     @property
     def posts(self) -> int:

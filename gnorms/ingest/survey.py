@@ -13,7 +13,7 @@ import numpy as np
 
 from gnorms import sql
 from gnorms.errors import InputError
-from gnorms.ingest.columns import MissingColumnError, Wanted
+from gnorms.ingest.columns import ColumnSpec, MissingColumnError
 from gnorms.ingest.fields import bias_table, dated_posts
 from gnorms.ingest.reading import Reading
 from gnorms.ingest.staging import Clock
@@ -23,6 +23,7 @@ from gnorms.settings.common import Role
 from gnorms.text.genders import gender_groups
 
 ROLES: tuple[Role, ...] = ("timeline", "threads", "replies", "posts", "addressees")
+_UNSHOWN = ("filled", "kept", "unkept")
 _FIRST_ROWS, _ROWS_SHOWN, _COUNTED_AUTHORS = 200, 3, 1_000_000
 
 
@@ -32,7 +33,7 @@ class Options:
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
 
-    def wanted(self, role: Role) -> Wanted:
+    def wanted(self, role: Role) -> ColumnSpec:
         if (
             unknown := self.columns.keys()
             - norms.Columns.model_fields.keys()
@@ -41,8 +42,8 @@ class Options:
             known = ", ".join(norms.Columns.model_fields | bias.Columns.model_fields)
             raise InputError(f"`{min(unknown)}` is not a field. Choose from: {known}.")
         if role == "timeline":
-            return Wanted(dated_posts(norms.Columns.model_construct(None, **self.columns)))
-        return Wanted(bias_table(bias.Columns.model_construct(None, **self.columns), role))
+            return ColumnSpec(dated_posts(norms.Columns.model_construct(None, **self.columns)))
+        return ColumnSpec(bias_table(bias.Columns.model_construct(None, **self.columns), role))
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Survey:
         return {
             "file": str(self.file),
             "holds": self.role,
-            **{name: value for name, value in asdict(self.summary).items() if name != "filled"},
+            **{name: value for name, value in asdict(self.summary).items() if name not in _UNSHOWN},
             **dict(zip(counts, figures, strict=True)),
             "first": self.first and f"{self.first.isoformat()}Z",
             "last": self.last and f"{self.last.isoformat()}Z",

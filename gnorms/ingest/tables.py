@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from gnorms.ingest.columns import Wanted
+from gnorms.ingest.columns import ColumnSpec
 from gnorms.ingest.objects import object_rows
 from gnorms.ingest.platforms import flat_platform
 from gnorms.ingest.records import Batch, Request, Row, batched, damaged
@@ -13,7 +13,7 @@ ROWS_ABOVE_HEADER = 30
 Cells = tuple[int, list[str] | str]
 
 
-def unfitness(header: Sequence[str], wanted: Wanted) -> tuple[int, bool]:
+def unfitness(header: Sequence[str], wanted: ColumnSpec) -> tuple[int, bool]:
     """The least unfit of a table's first rows is its header."""
     missing = 0 if flat_platform(header) else len(wanted.missing(header))
     return missing, sum(map(bool, header)) < 2
@@ -31,14 +31,18 @@ def table_batches(
             )
             for place, cells in whole
         )
-        return batched(unit, request.wanted.fields, object_rows(request, name, objects))
+        return batched(request, unit, request.wanted.fields, object_rows(request, name, objects))
     positions = request.wanted.require(request.file, header)
     request.summary.saw(name)
     request.summary.columns |= {field: header[position] for field, position in positions.items()}
     fields, pick = list(positions), itemgetter(*positions.values(), 0)
 
+    preview = request.preview
+
     def picked() -> Iterator[Row]:
         for place, cells in whole:
+            if preview is not None and not isinstance(cells, str):
+                preview.append(dict(zip(header, cells, strict=True)))
             # The spare position keeps a single field in a tuple, and is dropped with the batch.
             yield (
                 damaged(place, cells, "", fields)
@@ -46,7 +50,7 @@ def table_batches(
                 else (place, None, *pick(cells))
             )
 
-    return batched(unit, fields, picked())
+    return batched(request, unit, fields, picked())
 
 
 def _whole_rows(header: list[str], rows: Iterable[Cells]) -> Iterator[Cells]:

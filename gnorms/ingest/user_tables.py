@@ -7,7 +7,7 @@ import pandas as pd
 from gnorms import sql
 from gnorms.errors import InputError, UnsupportedError
 from gnorms.files import open_text
-from gnorms.ingest.columns import Field, Wanted
+from gnorms.ingest.columns import ColumnSpec, Field
 from gnorms.ingest.fields import AUTHOR, TEXT, TIME
 from gnorms.ingest.staging import Clock, stage_records
 from gnorms.ingest.summary import Summary
@@ -20,7 +20,7 @@ def read_texts(file: Path, column: str | None) -> list[str]:
     if ".txt" in [suffix.lower() for suffix in file.suffixes[-2:]] and column is None:
         with open_text(file) as stream:
             return [line.strip() for line in stream if line.strip()]
-    wanted = Wanted({"text": Field(TEXT, column, True, "Name the right one with --column.")})
+    wanted = ColumnSpec({"text": Field(TEXT, column, True, "Name the right one with --column.")})
     return _read_whole(file, wanted, "given_texts", Clock())["text"].tolist()
 
 
@@ -34,7 +34,7 @@ def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
         "text": Field(TEXT, transfer.text, True, remedy.format("text")),
         "label": Field("label class", transfer.label, True, remedy.format("label")),
     }
-    records = _read_whole(file, Wanted(fields, transfer.header), "given_labelled", Clock())
+    records = _read_whole(file, ColumnSpec(fields, transfer.header), "given_labelled", Clock())
     positive = records["label"].isin(transfer.positive)
     if positive.all() or not positive.any():
         found = ", ".join(label[:20] for label in records["label"].value_counts().index[:10])
@@ -47,7 +47,7 @@ def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
 def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFrame:
     """`time` on the zone's clock, `label` and `score`, and any `author`, `topic` and `control`."""
     required = {"time": TIME, "label": "label", "score": "score probability"}
-    wanted = Wanted(
+    wanted = ColumnSpec(
         {
             name: Field(obvious, required=True, remedy=f"Give the right one the heading `{name}`.")
             for name, obvious in required.items()
@@ -58,7 +58,7 @@ def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFra
     return _read_whole(file, wanted, "given_scores", clock).dropna(axis=1, how="all")
 
 
-def _read_whole(file: Path, wanted: Wanted, macro: str, clock: Clock) -> pd.DataFrame:
+def _read_whole(file: Path, wanted: ColumnSpec, macro: str, clock: Clock) -> pd.DataFrame:
     """Each row is a result of its own here, so one that cannot be read is an error."""
     frames = []
     for staged in stage_records(file, wanted, None, clock, Summary()):

@@ -34,9 +34,6 @@ class LinearModel:
     def uninformed(cls) -> "LinearModel":
         return cls(np.zeros(1, np.int64), np.zeros(1), np.zeros(1), np.zeros(0))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return vars(self)
-
     def logits(self, texts: Sequences) -> np.ndarray:
         features = count_known(texts, self.terms, pairs=bool(len(self.idf)))
         if len(self.idf):

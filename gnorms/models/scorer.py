@@ -9,10 +9,13 @@ import pyarrow as pa
 from scipy.special import expit
 
 from gnorms.errors import InputError
+from gnorms.models.cross_fitting import CrossFitted
 from gnorms.models.omission import falls_by_omission
-from gnorms.models.sequences import Sequences
+from gnorms.models.store import ModelStore
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.results import Results
+from gnorms.text.lexicon import Lexicon
+from gnorms.text.substitutions import Substitutions
 
 MAX_TOKENS = 1000  # explaining a text costs the square of its length
 
@@ -22,7 +25,17 @@ class TrainedStudy:
     results: Results
     mask: Callable[[Iterable[str]], pa.Table]
     vocabulary: Vocabulary
-    folds: list[Callable[[Sequences], np.ndarray]]  # each fold's logits
+    model: CrossFitted
+
+    @classmethod
+    def open(cls, results: Results, store: ModelStore) -> "TrainedStudy":
+        [name] = (model["model"] for model in results.models if model["selected"])
+        is_norms = results.content["study"] == "norms"
+        if not store.has(name):
+            cause = "had too few posts" if is_norms else "matched too few replies"
+            raise InputError(f"The study {cause} to train a model, so it cannot score text.")
+        masks = Lexicon.load(store.folder) if is_norms else Substitutions.load(store.folder)
+        return cls(results, masks.apply, store.vocabulary, store.get(name))
 
     def score(self, texts: Iterable[str], contributions: bool = True) -> pd.DataFrame:
         """One row for each text: its `tokens` as the model reads them, and its `score`.
@@ -39,18 +52,14 @@ class TrainedStudy:
                 f"Text {too_long[0] + 1} has over {MAX_TOKENS:,} tokens, too many to explain word "
                 "by word. Split it into sentences, or ask for no contributions."
             )
-        logits = self._logits(encoded)
+        logits = self.model.mean_logits(encoded)
         empty = np.array([not words for words in tokens], bool)
         frame = pd.DataFrame({"score": np.where(empty, np.nan, expit(logits)), "tokens": tokens})
         if contributions:
-            falls = falls_by_omission(encoded, self._logits)
+            falls = falls_by_omission(encoded, self.model.mean_logits)
             starts = encoded.offsets[:-1]
             frame["contributions"] = [
                 falls[at : at + len(words)].tolist()
                 for at, words in zip(starts, tokens, strict=True)
             ]
         return frame
-
-    def _logits(self, texts: Sequences) -> np.ndarray:
-        """A new text was in no fold, so every fold's model has a say."""
-        return np.mean([logits(texts) for logits in self.folds], axis=0)

@@ -85,3 +85,12 @@ class Sequences:
         table = np.zeros(real.shape, np.int32)
         table[real] = self.ids
         return table
+
+
+@dataclass(frozen=True)
+class Labelled:
+    texts: Sequences
+    labels: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Labelled":
+        return Labelled(self.texts.take(rows), self.labels[rows])

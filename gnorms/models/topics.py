@@ -15,6 +15,7 @@ from gnorms.models.sequences import Sequences
 from gnorms.models.terms import count_all, count_known, inverse_frequency, tf_idf
 
 _TEXTS_FITTED = 30_000
+_MOST_TOPICS = 20
 _DIMENSIONS = 30
 _ROUNDS = 30
 _SMOOTHING = 0.1
@@ -30,6 +31,12 @@ class Topics:
     def assign(self, texts: Sequences) -> np.ndarray:
         counts = count_known(texts, self.terms, pairs=False)
         return (counts @ self.log_chances + self.log_shares).argmax(1).astype(np.int32)
+
+
+def topic_count(labels: np.ndarray, weeks: int) -> int:
+    """As many as leave a typical week about five texts of the rarer label in each."""
+    rarer = min(labels.sum(), len(labels) - labels.sum())
+    return int(np.clip(rarer / max(weeks, 1) / 5, 2, _MOST_TOPICS))
 
 
 def fit_topics(texts: Sequences, usable: np.ndarray, count: int, seed: int) -> Topics:

@@ -12,7 +12,7 @@ from torch.nn import functional
 from gnorms.models.device import training_precision
 from gnorms.models.metrics import auc
 from gnorms.models.networks import Design, Network, build_network
-from gnorms.models.sequences import Sequences
+from gnorms.models.sequences import Labelled
 from gnorms.models.threads import stop_if_abandoned
 
 _BATCHES_SORTED_TOGETHER = 20
@@ -32,15 +32,6 @@ class Schedule:
 SCHEDULE = Schedule()
 # From ids and lengths to logits, and a penalty to add to the loss.
 Forward = Callable[[torch.Tensor, torch.Tensor], tuple[torch.Tensor, torch.Tensor | float]]
-
-
-@dataclass(frozen=True)
-class Labelled:
-    texts: Sequences
-    labels: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Labelled":
-        return Labelled(self.texts.take(rows), self.labels[rows])
 
 
 def train_network(

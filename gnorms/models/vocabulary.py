@@ -23,6 +23,10 @@ class Vocabulary:
     def of(cls, words: Iterable[str]) -> "Vocabulary":
         return cls([PADDING, RARE, *sorted(set(words) - {PADDING, RARE})])
 
+    @classmethod
+    def of_texts(cls, texts: pa.Array) -> "Vocabulary":
+        return cls.of(pc.list_flatten(pc.split_pattern(texts, " ")).unique().to_pylist())
+
     def save(self, folder: Path) -> None:
         write_json(folder / "vocabulary.json", self.words)
 

@@ -1,4 +1,4 @@
-"""From cells of scored posts to both profiles' estimates and the verdict."""
+"""From the measures and the paper's panel to both profiles' estimates and the verdicts."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from gnorms.errors import UnsupportedError
 from gnorms.norms.paper import FittedColumn, fit_column
-from gnorms.norms.robust import STEP_TESTS, run_test
-from gnorms.norms.series import Layout, Levels, build_series, choose_layout, scored_by
+from gnorms.norms.robust import STEP_TESTS, StepTest, run_test, tests_for
+from gnorms.norms.series import Layout, Levels, build_series, choose_layout, rows_of
 from gnorms.norms.specifications import COLUMNS
 from gnorms.norms.verdict import (
     DECIDING_TESTS,
@@ -47,16 +47,8 @@ class PaperAnalysis:
 
 @dataclass(frozen=True)
 class Analysis:
-    robust: RobustAnalysis
-    paper: PaperAnalysis
-
-    @property
-    def estimates(self) -> dict[str, Estimate]:
-        return self.robust.estimates | self.paper.estimates
-
-    @property
-    def unsupported(self) -> dict[str, str]:
-        return self.robust.unsupported | self.paper.unsupported
+    events: list[RobustAnalysis]
+    paper: PaperAnalysis  # of the first
 
     def save(self, path: Path) -> None:
         path.write_bytes(TypeAdapter(Analysis).dump_json(self))
@@ -66,37 +58,38 @@ class Analysis:
         return TypeAdapter(cls).validate_json(path.read_bytes())
 
 
-def analyse_robust(cells: pd.DataFrame, window: Window, has_group: bool = False) -> RobustAnalysis:
-    """`cells` has the form of the warehouse's `norms_periods`, for one stratum."""
-    layout = choose_layout(scored_by(cells), window, has_group)
-    estimates, unsupported = _run_tests(STEP_TESTS, cells, layout)
+def analyse_robust(
+    measures: pd.DataFrame, window: Window, has_group: bool = False
+) -> RobustAnalysis:
+    """`measures` has the rows of `norms_measures` for one event and one subgroup."""
+    layout = choose_layout(measures, window, has_group)
+    estimates, unsupported = _run_tests(tests_for(measures), measures, layout)
     levels = {
         measure: found
         for measure in ("separation", "level", "share")
-        if (found := Levels.of(build_series(scored_by(cells), layout, measure), layout))
+        if (found := Levels.of(build_series(rows_of(measures, measure), layout), layout))
     }
-    verdict = decide(estimates, Evidence.of(scored_by(cells), layout), layout)
-    evidence = Evidence.of(scored_by(cells, "adherence"), layout)
-    adherence = decide_adherence(estimates, evidence, layout)
+    verdict = decide(estimates, Evidence.of(measures, layout), layout)
+    adherence = decide_adherence(estimates, Evidence.of(measures, layout, "adherence"), layout)
     return RobustAnalysis(layout, verdict, adherence, estimates, unsupported, levels)
 
 
-def verdict_for(cells: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:
+def verdict_for(measures: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:
     """The verdict with no more work than it needs."""
-    estimates, _ = _run_tests(DECIDING_TESTS[:1], cells, layout)
-    evidence = Evidence.of(scored_by(cells), layout)
+    plain, *guards = ((name, STEP_TESTS[name]) for name in DECIDING_TESTS)
+    estimates, _ = _run_tests(dict([plain]), measures, layout)
     if any(step.significant for step in estimates.values()):
-        estimates |= _run_tests(DECIDING_TESTS[1:], cells, layout)[0]
-    return decide(estimates, evidence, layout), estimates
+        estimates |= _run_tests(dict(guards), measures, layout)[0]
+    return decide(estimates, Evidence.of(measures, layout), layout), estimates
 
 
 def _run_tests(
-    names: Collection[str], cells: pd.DataFrame, layout: Layout
+    tests: dict[str, StepTest], measures: pd.DataFrame, layout: Layout
 ) -> tuple[dict[str, Estimate], dict[str, str]]:
     estimates, unsupported = {}, {}
-    for name in names:
+    for name, test in tests.items():
         try:
-            estimates[name] = run_test(name, cells, layout)
+            estimates[name] = run_test(name, test, measures, layout)
         except UnsupportedError as error:
             unsupported[name] = str(error)
     return estimates, unsupported

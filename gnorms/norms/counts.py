@@ -14,6 +14,7 @@ OUTCOMES = {
     "repost": "Repost",
     "empty_text": "Empty or deleted text",
     "other_language": "Another language",
+    "filtered_out": "Left out by keep or drop",
     "other_group": "In neither compared group",
     "outside_window": "Outside the window and its comparison",
     "no_pronoun": "Neither pronoun",
@@ -33,6 +34,8 @@ PERIODS = {
     "after": "After",
     "control_before": "Comparison, before",
     "control_after": "Comparison, after",
+    "whole": "Studied",
+    "control_whole": "Comparison",
     "outside": "Other dates",
 }
 
@@ -61,7 +64,7 @@ class Counts:
 
     def require_sample(self, has_group: bool) -> None:
         kept_in = set(self.flow.loc[self.flow["outcome"] == "kept", "period"])
-        if has_group and kept_in and not kept_in & {"control_before", "control_after"}:
+        if has_group and kept_in and not any(period.startswith("control") for period in kept_in):
             raise SettingsError(
                 "The comparison group's sample is empty. Check that `comparison.control` in "
                 "study.toml is a value of its column, with posts inside the window."

@@ -11,30 +11,29 @@ import pandas as pd
 from gnorms.errors import UnsupportedError
 from gnorms.norms.analysis import analyse_robust, verdict_for
 from gnorms.norms.robust import fit_step, step_estimate
-from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side, scored_by
+from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side, rows_of
 from gnorms.results import Estimate
 from gnorms.stats.inference import critical_value, holm
 
 _BIN_DAYS = 28
 _SHORT_WINDOW_DAYS = 91
-_NOT_RIVALS = {"adherence", "new_words", "right_length"}
 
 
-def diagnose(cells: pd.DataFrame, layout: Layout) -> dict[str, pd.DataFrame]:
-    """Each is empty where the data cannot give it."""
-    whole = cells[cells["stratum"].isna()]
+def diagnose(measures: pd.DataFrame, layout: Layout) -> dict[str, pd.DataFrame]:
+    """For one event. Each is empty where the data cannot give it."""
+    whole = measures[measures["subgroup"].isna()]
     return {
         "event_study": event_study(whole, layout),
         "false_dates": false_dates(whole, layout),
         "specifications": specification_curve(whole, layout),
         "by_topic": by_topic(whole, layout),
-        "by_stratum": by_stratum(cells, layout),
+        "by_subgroup": by_subgroup(measures, layout),
     }
 
 
-def event_study(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def event_study(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """Separation in bins of four weeks, against its mean before the event."""
-    series = build_series(scored_by(cells), layout, "separation")
+    series = build_series(rows_of(measures, "separation"), layout)
     try:
         step = fit_step(series, layout)
     except UnsupportedError:
@@ -56,16 +55,16 @@ def event_study(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     ).reset_index(drop=True)
 
 
-def false_dates(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def false_dates(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The verdict with the event moved by whole weeks, keeping eight weeks on each side."""
     window, rows = layout.window, []
-    cells = cells[cells["scorer"] == "robust"]
-    per_week = cells["grain"].map({"day": 7, "week": 1, "all": 0})
+    measures = measures[(measures["measure"] == "separation") & measures["model"].isna()]
+    per_week = measures["grain"].map({"day": 7, "week": 1, "all": 0})
     weekly = replace(layout, grain="week")
     for weeks in range(weekly.first + MIN_PERIODS, weekly.first + weekly.periods - MIN_PERIODS + 1):
         moved = replace(layout, window=replace(window, event=window.day(7 * weeks)))
         verdict, estimates = verdict_for(
-            cells.assign(position=cells["position"] - weeks * per_week), moved
+            measures.assign(position=measures["position"] - weeks * per_week), moved
         )
         if step := estimates.get("robust.separation"):
             rows.append(
@@ -75,15 +74,15 @@ def false_dates(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def specification_curve(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def specification_curve(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     rows = []
-    for scorer, other, weighted, trend in product(
-        sorted(set(cells["scorer"]) - _NOT_RIVALS),
-        _other_layouts(cells, layout),
+    for model, other, weighted, trend in product(
+        [None, *sorted(measures["model"].dropna().unique())],
+        _other_layouts(measures, layout),
         (True, False),
         (False, True),
     ):
-        series = build_series(scored_by(cells, scorer), other, "separation")
+        series = build_series(rows_of(measures, "separation", model), other)
         series = series[
             (series.index >= other.first) & (series.index < other.first + other.periods)
         ]
@@ -94,26 +93,26 @@ def specification_curve(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
                 "", series if weighted else series.assign(weight=1.0), other, trend
             )
             choices = {
-                "model": "selected" if scorer == "robust" else scorer,
+                "model": model or "selected",
                 "period": other.grain,
                 "comparison": other.comparison,
                 "window_days": other.window.days,
                 "weighted": weighted,
                 "trend": trend,
-                "is_main": (scorer, other, weighted, trend) == ("robust", layout, True, False),
+                "is_main": (model, other, weighted, trend) == (None, layout, True, False),
             }
             rows.append(choices | _numbers(step))
     return pd.DataFrame(sorted(rows, key=lambda row: row["estimate"]))
 
 
-def _other_layouts(cells: pd.DataFrame, layout: Layout) -> Iterator[Layout]:
+def _other_layouts(measures: pd.DataFrame, layout: Layout) -> Iterator[Layout]:
     window = layout.window
     short = replace(
         window,
         first_day=max(window.first_day, window.day(-_SHORT_WINDOW_DAYS)),
         last_day=min(window.last_day, window.day(_SHORT_WINDOW_DAYS - 1)),
     )
-    comparisons = sorted({"none", *cells["side"]} - {"event"})
+    comparisons = sorted({"none", *measures["side"]} - {"event"})
     # Where days are too thin for the verdict, they are no reasonable choice either.
     for dates, grain, comparison in product(
         dict.fromkeys([window, short]), sorted({"week", layout.grain}), comparisons
@@ -121,24 +120,25 @@ def _other_layouts(cells: pd.DataFrame, layout: Layout) -> Iterator[Layout]:
         yield Layout(dates, grain, comparison)
 
 
-def by_topic(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def by_topic(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     weekly, rows = replace(layout, grain="week"), []
-    topical = cells[cells["topic"].notna() & (cells["scorer"] == "robust")].assign(
-        posts=lambda c: c["n_she"] + c["n_he"]
+    separation, topical = (
+        measures[measures["topic"].notna() & (measures["measure"] == name)]
+        for name in ("separation", "share")
     )
     own = topical[topical["side"] == "event"]
-    totals = own.groupby(own["position"] >= 0)["posts"].sum()
+    totals = own.groupby(own["position"] >= 0)["texts"].sum()
     for topic, part in topical.groupby("topic"):
         event = part[part["side"] == "event"]
-        shares = (event.groupby(event["position"] >= 0)["posts"].sum() / totals).fillna(0)
+        shares = (event.groupby(event["position"] >= 0)["texts"].sum() / totals).fillna(0)
         row = {
             "topic": int(topic),
-            "posts": round(part["posts"].sum()),
-            "she_share": part["n_she"].sum() / part["posts"].sum(),
+            "posts": round(part["texts"].sum()),
+            "she_share": np.average(part["value"], weights=part["texts"]),
             "share_before": shares.get(False, 0.0),
             "share_after": shares.get(True, 0.0),
         }
-        series = build_series(part, weekly, "separation")
+        series = build_series(separation[separation["topic"] == topic], weekly)
         if periods_each_side(series) >= MIN_PERIODS:
             with suppress(UnsupportedError):
                 row |= _numbers(step_estimate("", series, weekly))
@@ -146,15 +146,15 @@ def by_topic(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     return _with_adjusted_p(rows)
 
 
-def by_stratum(cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def by_subgroup(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The whole verdict again, for each value of the `by` column."""
     rows = []
-    for stratum, part in cells.groupby("stratum"):
+    for subgroup, part in measures.groupby("subgroup"):
         analysis = analyse_robust(part, layout.window, layout.comparison == "group")
-        whole = part[part["grain"] == "all"]
+        whole = rows_of(part, "share").query("grain == 'all'")
         row = {
-            "value": stratum,
-            "posts": round((whole["n_she"] + whole["n_he"]).sum()),
+            "value": subgroup,
+            "posts": round(whole["texts"].sum()),
             "verdict": analysis.verdict.name,
             "summary": analysis.verdict.sentence,
             "period": analysis.layout.grain,

@@ -42,18 +42,18 @@ def event_effects(
         connection.register("given", _checked_scores(scores, by_author))
         connection.register("settings", _checked_dates(event, window, threshold))
         connection.execute(sql.macro("place_given_scores"))
-        dates = Window(*connection.table("dates").fetchall()[0])
+        dates = Window(*connection.table("dates").fetchall()[0][1:])
         dates.check()
         if len(paper_names) < len(names):
-            cells = connection.sql(sql.macro("period_cells", "placed")).df()
-            robust = analyse_robust(cells, dates, bool((cells["side"] == "group").any()))
+            measures = connection.sql(sql.macro("score_measures", "placed")).df()
+            robust = analyse_robust(measures, dates, bool((measures["side"] == "group").any()))
             verdict, summary = robust.verdict.name, robust.verdict.sentence
             estimates, unsupported = robust.estimates, robust.unsupported
         if paper_names:
             query = sql.macro("panel_cells", "treated", "days", ["author"])
             panel = (
                 connection.sql(query)
-                .select("* exclude (day), 'gender'::enum('gender') as series")
+                .select("* exclude (day), 'gender'::enum('gender') as pair")
                 .df()
             )
             paper = analyse_paper(panel, dates, paper_names)
@@ -87,9 +87,9 @@ def _checked_dates(
         raise InputError("Write the event, and both ends of the window, as 2017-10-17.") from error
     if first and last and not first < day <= last:
         raise InputError(f"The event, {day}, must fall inside the window ({first} to {last}).")
-    dates = {"event": day, "first_day": first, "last_day": last}
+    dates = {"event_day": day, "first_day": first, "last_day": last}
     columns = {name: pa.array([value], pa.date32()) for name, value in dates.items()}
-    return pa.table(columns | {"threshold": [float(threshold)]})
+    return pa.table(columns | {"event": [1], "threshold": [float(threshold)]})
 
 
 def _checked_scores(scores: pd.DataFrame, by_author: bool) -> pa.Table:

@@ -1,4 +1,4 @@
-"""The texts that classifiers train on, and how each profile splits them."""
+"""The texts that the norms study's classifiers train on, and how its folds split them."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,13 +7,10 @@ import numpy as np
 import pyarrow as pa
 from safetensors.numpy import load_file, save_file
 
+from gnorms.models.cross_fitting import FOLDS, CrossFitted, cross_fit
+from gnorms.models.family import Context, ModelSpec
 from gnorms.models.linear import Split
-from gnorms.models.sequences import Sequences
-from gnorms.models.topics import Topics, fit_topics
-
-FOLDS = 5
-_VALIDATION_SLICES = 8
-_MOST_TOPICS = 20
+from gnorms.models.sequences import Labelled, Sequences
 
 
 @dataclass(frozen=True)
@@ -22,50 +19,32 @@ class Examples:
     offsets: np.ndarray
     labels: np.ndarray
     fold: np.ndarray
-    validation_slice: np.ndarray  # the fold whose model validates on this text, if below FOLDS
-    before_event: np.ndarray
-    paper_train: np.ndarray
-    paper_validation: np.ndarray
+    validation_slice: np.ndarray  # the fold whose model validates on this text, if there is one
 
     @classmethod
-    def of(cls, texts: Sequences, sample: pa.Table) -> "Examples":
-        """`sample` has a row of `norms_sample` for each text."""
-        split = sample["paper_split"].to_numpy()
-        return cls(
-            texts.ids,
-            texts.offsets,
-            labels=sample["label"].to_numpy(),
-            fold=sample["fold"].to_numpy(),
-            # The draw's leading digits have chosen the training sample and the paper's split.
-            validation_slice=(sample["draw"].to_numpy() * 2**30).astype(int) % _VALIDATION_SLICES,
-            before_event=sample["before_event"].to_numpy(),
-            paper_train=split == "train",
-            paper_validation=split == "validation",
-        )
+    def of(cls, texts: Sequences, rows: pa.Table) -> "Examples":
+        columns = (rows[name].to_numpy() for name in ("label", "fold", "validation_slice"))
+        return cls(texts.ids, texts.offsets, *columns)
 
     @property
     def texts(self) -> Sequences:
         return Sequences(self.ids, self.offsets)
 
-    def splits(self, profile: str) -> list[Split]:
-        """One for the paper profile. Otherwise one for each fold, without that fold's texts."""
-        if profile == "paper":
-            return [Split(np.flatnonzero(self.paper_train), np.flatnonzero(self.paper_validation))]
+    def splits(self, spec: ModelSpec) -> list[Split]:
+        """One for each fold, without that fold's texts. The paper's profile has a single fold."""
         splits = []
-        for fold in range(FOLDS):
+        for fold in range(fold_count(spec)):
             others, held_back = self.fold != fold, self.validation_slice == fold
-            if profile == "adherence":
-                others &= self.before_event
             splits.append(
                 Split(np.flatnonzero(others & ~held_back), np.flatnonzero(others & held_back))
             )
         return splits
 
-    def fit_topics(self, is_content_word: np.ndarray, weeks: float, seed: int) -> Topics:
-        """As many as leave a typical week about five posts of the rarer pronoun in each."""
-        rarer = min(self.labels.sum(), len(self.labels) - self.labels.sum())
-        count = int(np.clip(rarer / weeks / 5, 2, _MOST_TOPICS))
-        return fit_topics(self.texts, is_content_word, count, seed)
+    def fit(self, spec: ModelSpec, context: Context, only: int | None = None) -> CrossFitted:
+        """Every fold's model, or `only` that one's."""
+        splits = self.splits(spec)
+        due = splits if only is None else [splits[only]]
+        return cross_fit(spec, Labelled(self.texts, self.labels), due, context, calibrate=True)
 
     def save(self, path: Path) -> None:
         save_file(vars(self), path)
@@ -73,3 +52,7 @@ class Examples:
     @classmethod
     def load(cls, path: Path) -> "Examples":
         return cls(**load_file(path))
+
+
+def fold_count(spec: ModelSpec) -> int:
+    return 1 if spec.profile == "paper" else FOLDS

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from safetensors.numpy import load_file, save_file
 
 from gnorms import sql
@@ -44,9 +43,7 @@ class Frozen:
                 f"{BASELINE_WEEKS} weeks, and has {len(texts):,}."
             )
         masked = texts["masked"].combine_chunks()
-        vocabulary = Vocabulary.of(
-            pc.unique(pc.list_flatten(pc.split_pattern(masked, " "))).to_pylist()
-        )
+        vocabulary = Vocabulary.of_texts(masked)
         split = Split(np.flatnonzero(~held_back), np.flatnonzero(held_back))
         return cls(vocabulary, fit_logistic(vocabulary.encode(masked), labels, [split])[0])
 

@@ -41,7 +41,7 @@ class FittedColumn:
 
 
 def fit_column(column: Column, panel: pd.DataFrame, window: Window) -> FittedColumn:
-    """`panel` is the warehouse's `norms_panel`, or the same from a caller's scores."""
+    """`panel` is the warehouse's `paper_panel`, or the same from a caller's scores."""
     outcome = column.spec.outcome
     cells = _with_variables(_select(panel, column.rows, window), column.rows, window)
     before = cells.filter({"label", "n", "follow_norms", outcome})[cells["before"]]
@@ -65,17 +65,17 @@ def fit_column(column: Column, panel: pd.DataFrame, window: Window) -> FittedCol
 def _select(panel: pd.DataFrame, rows: Rows, window: Window) -> pd.DataFrame:
     if rows.both_years and not window.has_earlier_year:
         raise UnsupportedError("The corpus does not cover the same dates a year earlier.")
-    if "placebo" in rows.series and not (panel["series"] == "placebo").any():
+    if "placebo" in rows.pairs and not (panel["pair"] == "placebo").any():
         raise UnsupportedError(
             "There is no placebo series. It needs effort `standard` or `full`, and posts with "
             "each of the pack's placebo pronouns."
         )
-    keep = panel["series"].isin(rows.series) & (panel["event_year"] | rows.both_years)
+    keep = panel["pair"].isin(rows.pairs) & (panel["event_year"] | rows.both_years)
     if rows.label is not None:
         keep &= panel["label"] == rows.label
-    # A user who is in both series is two users.
+    # A user who is in both pairs' series is two users.
     cells = panel[keep]
-    cells = cells.assign(user=2 * cells["author"] + (cells["series"] == "placebo"))
+    cells = cells.assign(user=2 * cells["author"] + (cells["pair"] == "placebo"))
     if not rows.stayers:
         return cells
     cells = cells[cells["user"].notna()]
@@ -88,10 +88,10 @@ def _select(panel: pd.DataFrame, rows: Rows, window: Window) -> pd.DataFrame:
 
 
 def _with_variables(cells: pd.DataFrame, rows: Rows, window: Window) -> pd.DataFrame:
-    treated = cells["event_year"] & (cells["series"] == rows.series[0])
+    treated = cells["event_year"] & (cells["pair"] == rows.pairs[0])
     return cells.assign(
         t=cells["day_offset"] + window.days_before,
-        gender=cells["series"] == "gender",
+        gender=cells["pair"] == "gender",
         after=treated & (cells["day_offset"] >= 0),
         before=treated & (cells["day_offset"] < 0),
         she_count=cells["n"] * cells["label"],

@@ -5,33 +5,33 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.special import expit
 
 from gnorms import sql
-from gnorms.norms.classifiers import fit_classifier, validate
+from gnorms.models.family import Context
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.examples import Examples
-from gnorms.norms.recipes import recipes
+from gnorms.norms.model_specs import robust_specs
+from gnorms.norms.selection import best_of, try_on_validation
 
 
-def refit_and_score(examples: Examples, profile: str = "robust") -> np.ndarray:
-    """Held-out scores from the profile's best model at quick effort."""
-    planned = [recipe for recipe in recipes("quick") if recipe.profile == profile]
-    fitted = [fit_classifier(recipe, examples, None, width=0, seed=0) for recipe in planned]
-    best = (
-        max(fitted, key=lambda one: validate(one, examples).auc or 0) if fitted[1:] else fitted[0]
-    )
-    return best.held_out_scores(examples.texts, examples.fold)
+def refit_and_score(examples: Examples, vocabulary: Vocabulary) -> np.ndarray:
+    """Held-out scores from the best model at quick effort."""
+    fitted = {spec: examples.fit(spec, Context(vocabulary)) for spec in robust_specs("quick")}
+    best = best_of([try_on_validation(spec, one, examples) for spec, one in fitted.items()])
+    return expit(fitted[best.spec].held_out_logits(examples.texts, examples.fold))
 
 
-def cells_of(texts: pd.DataFrame, scores: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    """The cells of `norms_periods`, from each scorer's scores of `texts`."""
+def measures_of(texts: pd.DataFrame, scores: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """Rows as in `norms_measures`. `scores` has those of `texts`, for separation or adherence."""
     columns = ["side", "day_offset", "has_twin", "label", "weight", "topic"]
-    common = pa.Table.from_pandas(texts[columns], preserve_index=False)
-    placed = pa.concat_tables(
-        common.append_column("scorer", pa.repeat(scorer, len(texts)))
-        .append_column("stratum", pa.nulls(len(texts), pa.string()))
-        .append_column("score", pa.array(values))
-        for scorer, values in scores.items()
+    common = pa.Table.from_pandas(texts[columns].assign(event=1), preserve_index=False)
+    for name in ("model", "subgroup"):
+        common = common.append_column(name, pa.nulls(len(texts), pa.string()))
+    scored = pa.concat_tables(
+        common.append_column("measure", pa.repeat(measure, len(texts))).append_column(
+            "score", pa.array(values)
+        )
+        for measure, values in scores.items()
     )
-    with sql.connect() as connection:
-        connection.register("placed", placed)
-        return connection.sql(sql.macro("period_cells", "placed")).df()
+    return sql.on_tables("score_measures", scored=scored).to_pandas()

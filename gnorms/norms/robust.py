@@ -1,4 +1,4 @@
-"""The robust profile's estimates."""
+"""The one estimator of the robust profile: the step at the event, in any measure."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.series import Layout, build_series, periods_each_side, scored_by, within_topics
+from gnorms.norms.series import Layout, build_series, periods_each_side, rows_of, within_topics
 from gnorms.results import Estimate
 from gnorms.stats.cosine import Step, cosine_count, cosine_step, cosine_test
 from gnorms.stats.independent import independent_step
@@ -20,7 +20,6 @@ _FEWEST_FOR_SLOPE = 8
 class StepTest:
     measure: str = "separation"
     trend: bool = False
-    scorer: str = "robust"
     side: str | None = None  # one side's own step, in place of the difference
     within_topics: bool = False
     independent: bool = False  # ordinary errors, in place of the cosine test's
@@ -33,30 +32,30 @@ STEP_TESTS = {
     "robust.separation_trend_independent": StepTest(trend=True, independent=True),
     "robust.separation_within_topics": StepTest(within_topics=True),
     # Drift lowers adherence too, so it is always estimated beside a trend.
-    "robust.adherence": StepTest(trend=True, scorer="adherence"),
-    "robust.adherence_within_topics": StepTest(trend=True, scorer="adherence", within_topics=True),
+    "robust.adherence": StepTest("adherence", trend=True),
+    "robust.adherence_within_topics": StepTest("adherence", trend=True, within_topics=True),
     "robust.level": StepTest("level"),
     "robust.share": StepTest("share"),
     "robust.separation_event_side": StepTest(side="event"),
     "robust.separation_comparison_side": StepTest(side="comparison"),
     "robust.pre_trend": StepTest(slope_before=True),
-    "robust.length_filter": StepTest("share", scorer="right_length"),
+    "robust.length_filter": StepTest("right_length"),
 }
 
 
-def run_test(name: str, cells: pd.DataFrame, layout: Layout) -> Estimate:
-    test = STEP_TESTS[name]
-    if not (cells["scorer"] == test.scorer).any():
-        raise UnsupportedError("It needs the posts themselves, and not only their scores.")
-    if test.within_topics:
-        # A day holds too few posts on each topic.
-        own, layout = (
-            within_topics(cells[cells["scorer"] == test.scorer]),
-            replace(layout, grain="week"),
-        )
-    else:
-        own = scored_by(cells, test.scorer)
-    series = build_series(own, layout, test.measure)
+def tests_for(measures: pd.DataFrame) -> dict[str, StepTest]:
+    """Those listed above, and a plain step for any measure that none of them tests."""
+    others = sorted({*measures["measure"].unique()} - {one.measure for one in STEP_TESTS.values()})
+    return STEP_TESTS | {f"robust.{measure}": StepTest(measure) for measure in others}
+
+
+def run_test(name: str, test: StepTest, measures: pd.DataFrame, layout: Layout) -> Estimate:
+    rows = rows_of(measures, test.measure)
+    if rows.empty and test.measure in ("adherence", "right_length"):
+        raise UnsupportedError("It needs posts about both genders, and not only their scores.")
+    if test.within_topics:  # a day holds too few posts on each topic
+        rows, layout = within_topics(measures, test.measure), replace(layout, grain="week")
+    series = build_series(rows, layout)
     if test.side:
         if layout.comparison == "none":
             raise UnsupportedError("There is no comparison, so robust.separation is the only step.")

@@ -48,19 +48,30 @@ class Layout:
         return ["event"] if self.comparison == "none" else ["event", self.comparison]
 
 
-def choose_layout(cells: pd.DataFrame, window: Window, has_group: bool = False) -> Layout:
+def rows_of(measures: pd.DataFrame, measure: str, model: str | None = None) -> pd.DataFrame:
+    """Over all topics, and from the verdict's model unless a rival's family is named.
+
+    `measures` has the rows of `norms_measures` for one event and one subgroup.
+    """
+    of_model = measures["model"] == model if model else measures["model"].isna()
+    return measures[(measures["measure"] == measure) & of_model & measures["topic"].isna()]
+
+
+def choose_layout(measures: pd.DataFrame, window: Window, has_group: bool = False) -> Layout:
     """Decided by counts alone, so that no result can sway it."""
     if has_group:
-        return _layout(cells, window, "group")
-    compared = _layout(cells, window, "earlier_year")
-    if periods_each_side(build_series(cells, compared, "separation")) >= MIN_PERIODS:
+        return _layout(measures, window, "group")
+    compared = _layout(measures, window, "earlier_year")
+    if periods_each_side(build_series(rows_of(measures, "separation"), compared)) >= MIN_PERIODS:
         return compared
-    return _layout(cells, window, "none")
+    return _layout(measures, window, "none")
 
 
-def _layout(cells: pd.DataFrame, window: Window, comparison: str) -> Layout:
-    daily = cells[(cells["grain"] == "day") & cells["side"].isin(["event", comparison])]
-    medians = daily.groupby("side")[["n_she", "n_he"]].median().to_numpy()
+def _layout(measures: pd.DataFrame, window: Window, comparison: str) -> Layout:
+    shares = rows_of(measures, "share")
+    daily = shares[(shares["grain"] == "day") & shares["side"].isin(["event", comparison])]
+    she = (daily["value"] * daily["texts"]).round(6)
+    medians = pd.DataFrame({"she": she, "he": daily["texts"] - she}).groupby(daily["side"]).median()
     return Layout(window, "day" if np.all(medians >= _MIN_DAILY_POSTS) else "week", comparison)
 
 
@@ -68,69 +79,46 @@ def periods_each_side(series: pd.DataFrame) -> int:
     return int(min((series.index < 0).sum(), (series.index >= 0).sum()))
 
 
-def build_series(cells: pd.DataFrame, layout: Layout, measure: str) -> pd.DataFrame:
-    """Indexed by position: each side's value and weight, and the `value` and `weight` to test.
+def build_series(rows: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """One measure by position: each side's value and weight, and the `value` and `weight` to test.
 
     A period is left out unless every side has a value.
     """
     sides: dict[str, pd.Series] = {}
     for side in layout.sides:
-        rows = cells[(cells["grain"] == layout.grain) & (cells["side"] == side)]
-        values, variances = measured(rows.set_index("position"), measure)
-        sides |= {side: values, f"{side}_weight": 1 / variances}
+        own = rows[(rows["grain"] == layout.grain) & (rows["side"] == side)].set_index("position")
+        sides |= {side: own["value"], f"{side}_weight": 1 / own["variance"]}
     series = pd.DataFrame(sides).dropna().sort_index()
     series["value"] = series["event"] - series.get(layout.comparison, 0)
     series["weight"] = 1 / sum(1 / series[f"{side}_weight"] for side in layout.sides)
     return series
 
 
-def measured(cells: pd.DataFrame, measure: str) -> tuple[pd.Series, pd.Series]:
-    """Each cell's value, and a number proportional to its sampling variance."""
-    she, he = cells["n_she"], cells["n_he"]
-    if measure == "share":
-        return she / (she + he), 1 / (she + he)
-    values = (
-        cells["auc"] if measure == "separation" else (cells["score_she"] + cells["score_he"]) / 2
-    )
-    return values, 1 / she + 1 / he
-
-
-def scored_by(cells: pd.DataFrame, scorer: str = "robust") -> pd.DataFrame:
-    """One scorer's cells, over all topics."""
-    return cells[(cells["scorer"] == scorer) & cells["topic"].isna()]
-
-
-def within_topics(cells: pd.DataFrame) -> pd.DataFrame:
-    """Weekly cells whose AUC averages those within topics, at their weights before the event."""
-    rows = cells[cells["topic"].notna()].dropna(subset="auc")
+def within_topics(measures: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Weekly rows that average the measure within topics, at their weights before the event."""
+    rows = measures[(measures["measure"] == measure) & measures["topic"].notna()]
     if rows["topic"].nunique() < 2:
         raise UnsupportedError("The posts are not divided into topics.")
-    rows = rows.assign(precision=1 / measured(rows, "separation")[1])
+    rows = rows.assign(precision=1 / rows["variance"], total=rows["value"] / rows["variance"])
     before = rows[(rows["side"] == "event") & (rows["position"] < 0)]
     fixed = before.groupby("topic")["precision"].sum()
     rows = rows[rows["topic"].isin(fixed.index)]
-    # Topics differ in AUC, so each is centred: then one that misses a week cannot move it.
-    totals = (
-        rows.assign(auc=rows["auc"] * rows["precision"])
-        .groupby("topic")[["auc", "precision"]]
-        .sum()
-    )
-    usual = totals["auc"] / totals["precision"]
+    # Topics differ in level, so each is centred: then one that misses a week cannot move it.
+    totals = rows.groupby("topic")[["total", "precision"]].sum()
+    usual = totals["total"] / totals["precision"]
     weight = rows["topic"].map(fixed).astype(float)
     sums = (
         rows[["side", "grain", "position"]]
         .assign(
             weight=weight,
-            departure=weight * (rows["auc"] - rows["topic"].map(usual).astype(float)),
-            variance=weight**2 / rows["precision"],
+            departure=weight * (rows["value"] - rows["topic"].map(usual).astype(float)),
+            variance=weight**2 * rows["variance"],
         )
         .groupby(["side", "grain", "position"], as_index=False)
         .sum()
     )
-    # Equal classes of this size would give the same variance.
-    size = 2 * sums["weight"] ** 2 / sums["variance"]
-    auc = sums["departure"] / sums["weight"] + (usual * fixed / fixed.sum()).sum()
-    return sums.assign(auc=auc, n_she=size, n_he=size)
+    value = sums["departure"] / sums["weight"] + (usual * fixed / fixed.sum()).sum()
+    return sums.assign(value=value, variance=sums["variance"] / sums["weight"] ** 2)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ class Rows:
     """Which posts a column uses."""
 
     both_years: bool = False
-    series: tuple[str, ...] = ("gender",)
+    pairs: tuple[str, ...] = ("gender",)
     label: int | None = None
     stayers: bool = False  # in the event year, only users who post on both sides of the event
     daily_difference: bool = False  # one row a day: the event year's mean less the earlier year's
@@ -48,7 +48,7 @@ _FOLLOW, _LANGUAGE, _SHE = "follow_norms", "gendered_language", "she_count"
 _DAY, _USER, _DAY_AND_USER = ("calendar_day",), ("user",), ("calendar_day", "user")
 _YEAR, _YEARS = Rows(), Rows(both_years=True)
 _YEAR_CUT, _YEARS_CUT = Rows(stayers=True), Rows(both_years=True, stayers=True)
-_WITH_PLACEBO = Rows(series=("gender", "placebo"))
+_WITH_PLACEBO = Rows(pairs=("gender", "placebo"))
 _RAW = Specification(_FOLLOW, ("1", "after"), errors="robust")
 _AFTER, _TREND, _GENDER, _BEFORE = map(_quadratic, ("after", "1", "gender", "before"))
 
@@ -86,7 +86,7 @@ _TABLE_9 = [
     ),
 ]
 _TABLE_10 = [
-    Column("paper.placebo", "Placebo", Rows(series=("placebo",)), _curve(_TREND + _AFTER)),
+    Column("paper.placebo", "Placebo", Rows(pairs=("placebo",)), _curve(_TREND + _AFTER)),
     Column("paper.placebo_trends", "Time trends", _WITH_PLACEBO, _curve(_TREND + _AFTER + _GENDER)),
     Column("paper.placebo_day_fe", "Time FE", _WITH_PLACEBO, _curve(_AFTER + _GENDER, _DAY)),
     Column(

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.analysis import verdict_for
 from gnorms.norms.examples import Examples
-from gnorms.norms.refitting import cells_of, refit_and_score
-from gnorms.norms.series import Layout, scored_by
+from gnorms.norms.refitting import measures_of, refit_and_score
+from gnorms.norms.series import Layout
 from gnorms.norms.verdict import AT_THE_EVENT, Evidence
 from gnorms.stats.inference import FALSE_VERDICT_LIMIT, rate_interval
 
@@ -43,6 +44,7 @@ class Validation:
 def shuffle_labels(
     texts: pd.DataFrame,
     examples: Examples,
+    vocabulary: Vocabulary,
     layout: Layout,
     runs: int,
     seed: int,
@@ -52,12 +54,12 @@ def shuffle_labels(
     rng, rows, kept = np.random.default_rng(seed), [], texts["evaluated"].to_numpy()
     for run in range(runs):
         labels = rng.permutation(examples.labels)
-        scores = refit_and_score(replace(examples, labels=labels))
-        cells = cells_of(texts.assign(label=labels)[kept], {"robust": scores[kept]})
+        scores = refit_and_score(replace(examples, labels=labels), vocabulary)
+        measures = measures_of(texts.assign(label=labels)[kept], {"separation": scores[kept]})
         rows.append(
             {
-                "verdict": verdict_for(cells, layout)[0].name,
-                "auc": Evidence.of(scored_by(cells), layout).auc,
+                "verdict": verdict_for(measures, layout)[0].name,
+                "auc": Evidence.of(measures, layout).auc,
             }
         )
         advance((run + 1) / runs)
@@ -75,14 +77,14 @@ def power_curve(
     rng = np.random.default_rng(seed)
     rows: list[dict[str, float]] = []
     texts = texts[texts["evaluated"]]
-    scores = {"robust": texts["score"].to_numpy()}
+    scores = {"separation": texts["score"].to_numpy()}
     own_side = replace(layout, comparison="none")
-    lead = Evidence.of(scored_by(cells_of(texts, scores)), own_side).auc - 0.5
+    lead = Evidence.of(measures_of(texts, scores), own_side).auc - 0.5
     for weakening in _WEAKENINGS:
         results = []
         for _ in range(runs):
             planted = _weaken(_shuffle_weeks(texts, layout, rng), weakening, rng)
-            verdict, estimates = verdict_for(cells_of(planted, scores), layout)
+            verdict, estimates = verdict_for(measures_of(planted, scores), layout)
             step = estimates.get("robust.separation")
             results.append(
                 (verdict.name, step.estimate if step else np.nan, bool(step and step.high < 0))

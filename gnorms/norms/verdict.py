@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gnorms.norms.series import MIN_PERIODS, Layout, Levels, build_series, periods_each_side
+from gnorms.norms.series import (
+    MIN_PERIODS,
+    Layout,
+    Levels,
+    build_series,
+    periods_each_side,
+    rows_of,
+)
 from gnorms.results import Estimate
 
 AT_THE_EVENT = ("weaker", "stronger")
@@ -35,16 +42,15 @@ class Evidence:
     levels: Levels | None
 
     @classmethod
-    def of(cls, cells: pd.DataFrame, layout: Layout) -> "Evidence":
-        series = build_series(cells, layout, "separation")
+    def of(cls, measures: pd.DataFrame, layout: Layout, measure: str = "separation") -> "Evidence":
+        rows = rows_of(measures, measure)
+        series = build_series(rows, layout)
         periods, levels = periods_each_side(series), Levels.of(series, layout)
-        whole = cells[(cells["grain"] == "all") & cells["side"].isin(layout.sides)]
-        whole = whole.dropna(subset="auc")
+        whole = rows[(rows["grain"] == "all") & rows["side"].isin(layout.sides)]
         if whole.empty:
             return cls(periods, 0.5, False, levels)
-        # Under chance, an AUC has the variance of the Mann-Whitney statistic.
-        precision = 12 * whole["n_she"] * whole["n_he"] / (whole["n_she"] + whole["n_he"] + 1)
-        auc = float(np.average(whole["auc"], weights=precision))
+        precision = 1 / whole["variance"]  # as it would be by chance
+        auc = float(np.average(whole["value"], weights=precision))
         return cls(
             periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > _ONE_SIDED_Z), levels
         )

@@ -33,14 +33,14 @@ class Window:
     def day(self, offset: int) -> date:
         return self.event + timedelta(int(offset))
 
-    def check(self) -> None:
+    def check(self, is_event: bool = True) -> None:
         if self.data_first_day is None or self.data_last_day is None:
             raise SettingsError(
                 "The sample is empty: no record is an original post with text in the study's "
-                "language. Check `language`, any `comparison.treated`, and the text, repost and "
-                "language columns."
+                "language. Check `language`, any `keep`, `drop` or `comparison.treated`, and the "
+                "text, repost and language columns."
             )
-        if not self.data_first_day < self.event <= self.data_last_day:
+        if is_event and not self.data_first_day < self.event <= self.data_last_day:
             raise SettingsError(
                 f"The event, {self.event}, is outside the data, which run from "
                 f"{self.data_first_day} to {self.data_last_day}. Set `event` to a date with posts "

@@ -1,4 +1,4 @@
-"""Validating a stage's profile against its Great Expectations suite."""
+"""Validating rows of a stage's output against a Great Expectations suite."""
 
 import copy
 from collections.abc import Mapping
@@ -17,31 +17,36 @@ from gnorms.resources import project_folder
 class Check:
     description: str
     passed: bool
-    found: str  # the values that broke it
+    found: str  # how much broke it
     stops: bool  # whether failing it stops the run
     remedy: str
 
 
 def suite_files(study: str) -> dict[str, Path]:
-    """By stage: the suites that both studies share, and the study's own."""
+    """By name: the suites that both studies share, and the study's own."""
     folder = project_folder("expectations")
     return {file.stem: file for place in (folder, folder / study) for file in place.glob("*.yml")}
 
 
-def run_suite(study: str, stage: str, profile: pd.DataFrame) -> list[Check]:
-    written = _read_suite(study, stage)
-    listed, (batches, suite) = written["expectations"], _prepare(_context(), stage, written)
-    results = batches.get_batch({"dataframe": profile}).validate(suite).results
+def run_suite(study: str, name: str, rows: pd.DataFrame) -> list[Check]:
+    written = _read_suite(study, name)
+    listed, (batches, suite) = written["expectations"], _prepare(_context(), name, written)
+    results = batches.get_batch({"dataframe": rows}).validate(suite).results
     by_description = {r.expectation_config.description: r for r in results if r.expectation_config}
     checks = []
     for expectation in listed:
         result = by_description[expectation["description"]]
-        found = result.result.get("partial_unexpected_list", result.result.get("observed_value"))
+        # The rows may be posts, so no value of theirs is repeated.
+        broken = result.result.get("unexpected_count")
+        found = (
+            f"{broken:,} of {len(rows):,} rows" if broken else result.result.get("observed_value")
+        )
+        passed = bool(result.success) or rows.empty
         checks.append(
             Check(
                 expectation["description"],
-                bool(result.success),
-                "" if result.success else str(found),
+                passed,
+                "" if passed else str(found),
                 expectation.get("severity") != "warning",
                 " ".join(expectation.get("meta", written)["remedy"].split()),
             )
@@ -49,7 +54,7 @@ def run_suite(study: str, stage: str, profile: pd.DataFrame) -> list[Check]:
     return checks
 
 
-def write_data_docs(study: str, profiles: Mapping[str, pd.DataFrame], folder: Path) -> Path:
+def write_data_docs(study: str, samples: Mapping[str, pd.DataFrame], folder: Path) -> Path:
     """Great Expectations' own site. Its pages load scripts from the web."""
     import great_expectations as gx
 
@@ -63,18 +68,20 @@ def write_data_docs(study: str, profiles: Mapping[str, pd.DataFrame], folder: Pa
     }
     context = _context()
     context.add_data_docs_site("checks", site)
-    for stage, profile in profiles.items():
-        batches, suite = _prepare(context, stage, _read_suite(study, stage))
+    for name, rows in samples.items():
+        batches, suite = _prepare(context, name, _read_suite(study, name))
         definition = gx.ValidationDefinition(
-            name=stage, data=batches, suite=context.suites.add(suite)
+            name=name, data=batches, suite=context.suites.add(suite)
         )
-        context.validation_definitions.add(definition).run(batch_parameters={"dataframe": profile})
+        context.validation_definitions.add(definition).run(
+            batch_parameters={"dataframe": rows}, result_format="BOOLEAN_ONLY"
+        )
     context.build_data_docs()
     return folder / "index.html"
 
 
-def _read_suite(study: str, stage: str) -> dict[str, Any]:
-    return yaml.safe_load(suite_files(study)[stage].read_bytes())
+def _read_suite(study: str, name: str) -> dict[str, Any]:
+    return yaml.safe_load(suite_files(study)[name].read_bytes())
 
 
 def _context() -> Any:
@@ -89,9 +96,9 @@ def _context() -> Any:
     return gx.get_context(project_config=config, mode="ephemeral")
 
 
-def _prepare(context: Any, stage: str, written: Mapping[str, Any]) -> tuple[Any, Any]:
+def _prepare(context: Any, name: str, written: Mapping[str, Any]) -> tuple[Any, Any]:
     import great_expectations as gx
 
-    asset = context.data_sources.add_pandas(stage).add_dataframe_asset(stage)
-    suite = gx.ExpectationSuite(stage, copy.deepcopy(written["expectations"]))
-    return asset.add_batch_definition_whole_dataframe(stage), suite
+    asset = context.data_sources.add_pandas(name).add_dataframe_asset(name)
+    suite = gx.ExpectationSuite(name, copy.deepcopy(written["expectations"]))
+    return asset.add_batch_definition_whole_dataframe(name), suite

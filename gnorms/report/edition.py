@@ -18,8 +18,9 @@ from gnorms.report.rendering import render
 from gnorms.report.table import Table
 from gnorms.results import FORMAT
 from gnorms.settings import Settings
+from gnorms.store.code_version import library_versions
 from gnorms.store.frames import write_frames
-from gnorms.store.stages import StageRecord, versions
+from gnorms.store.stages import StageRecord
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Provenance:
             "settings": without_paths(self.settings.model_dump(mode="json")),
             "inputs": [{"path": name, "sha256": one.sha256} for name, (one, _) in files.items()],
             "notices": notices_of({name: summary for name, (_, summary) in files.items()}),
-            "versions": versions(),
+            "versions": library_versions(),
             "device": describe(best_device()),
             "seed": self.settings.seed,
             "stages": [
@@ -72,7 +73,7 @@ class Edition:
         page = render(
             f"{study}.html",
             settings=provenance.settings,
-            version=versions()["gnorms"],
+            version=library_versions()["gnorms"],
             tables={table.name: table for table in self.tables},
             figures={figure.name: figure for figure in self.figures},
             read=self.results["counts"]["read"],

@@ -74,6 +74,10 @@ class BiasSettings(CommonSettings):
     input: Input
 
     @property
+    def asked_columns(self) -> dict[str, str]:
+        return super().asked_columns | dict.fromkeys(self.traits, "traits")
+
+    @property
     def compared_genders(self) -> list[str]:
         return ["woman", "man"] if isinstance(self.genders, Codes) else self.genders
 

@@ -75,7 +75,14 @@ class CommonSettings(Section):
     seed: int = Field(0, ge=0, lt=2**31)
     names: Texts = []
     surnames: Texts = []
+    keep: dict[str, Annotated[Values, Field(min_length=1)]] = {}
+    drop: dict[str, Values] = {}
     max_training_posts: int = Field(2_000_000, ge=100)
     # These say where the work is done. They change no result, so they are not recorded.
     memory: Annotated[ByteSize, AfterValidator(_enough_memory)] | None = Field(None, exclude=True)
     cluster: str | None = Field(None, exclude=True)
+
+    @property
+    def asked_columns(self) -> dict[str, str]:
+        """The columns that questions are asked of, each with the setting that names it."""
+        return dict.fromkeys(self.drop, "drop") | dict.fromkeys(self.keep, "keep")

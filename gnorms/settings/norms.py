@@ -4,12 +4,12 @@ import re
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gnorms.settings.common import CommonSettings, InputOptions, Role, Texts, Values
 from gnorms.settings.section import Section
 
-MAX_TOKENS = 200
+MAX_TOKENS, MAX_EVENTS = 200, 20
 
 
 def _ordered(pair: tuple[Any, Any]) -> tuple[Any, Any]:
@@ -75,15 +75,42 @@ class Monitor(Section):
     weeks: int = Field(default=52, ge=1, le=260)
 
 
+def _one_hashtag(hashtag: str) -> str:
+    if not re.fullmatch(r"#?[^\s#,]+", hashtag):
+        raise ValueError(f'`{hashtag}` is not one hashtag; write ["metoo", "timesup"]')
+    return hashtag
+
+
+def _as_list(given: object) -> object:
+    return given if isinstance(given, list) else [given]
+
+
+Hashtags = Annotated[list[Annotated[str, AfterValidator(_one_hashtag)]], BeforeValidator(_as_list)]
+
+
+class Event(Section):
+    date: Day
+    name: str | None = None
+    hashtags: Hashtags = []
+    window: Days | None = None
+
+
 class NormsSettings(CommonSettings):
     study: Literal["norms"] = "norms"
-    event: Day
+    event: Day | None = None
+    events: Annotated[
+        list[
+            Annotated[Event, BeforeValidator(lambda v: v if isinstance(v, dict) else {"date": v})]
+        ],
+        BeforeValidator(_as_list),
+        Field(max_length=MAX_EVENTS),
+    ] = []
     window: Days | None = None
     unit: Literal["post", "sentence"] | None = None
     tokens: Annotated[tuple[Length, Length], AfterValidator(_ordered)] = (10, 25)
-    by: str | None = None
+    by: str | list[str] | None = None
     comparison: Comparison | None = None
-    hashtags: Texts = []
+    hashtags: Hashtags = []
     gaps: list[
         Annotated[Days, BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
     ] = []
@@ -92,19 +119,37 @@ class NormsSettings(CommonSettings):
     monitor: Monitor = Monitor()
     input: Input
 
-    @field_validator("hashtags")
-    @classmethod
-    def _single_hashtags(cls, hashtags: list[str]) -> list[str]:
-        for hashtag in hashtags:
-            if not re.fullmatch(r"#?[^\s#,]+", hashtag):
-                raise ValueError(f'`{hashtag}` is not one hashtag; write ["metoo", "timesup"]')
-        return hashtags
+    @property
+    def all_events(self) -> list[Event]:
+        """`event` and then `events`, each with the study's hashtags, and its window by default."""
+        return [
+            one.model_copy(
+                update={
+                    "hashtags": [*self.hashtags, *one.hashtags],
+                    "window": one.window or self.window,
+                }
+            )
+            for one in [*([Event(date=self.event)] if self.event else []), *self.events]
+        ]
+
+    @property
+    def by_columns(self) -> list[str]:
+        return [self.by] if isinstance(self.by, str) and self.by else list(self.by or ())
+
+    @property
+    def asked_columns(self) -> dict[str, str]:
+        compared = {self.comparison.column: "comparison.column"} if self.comparison else {}
+        return super().asked_columns | compared | dict.fromkeys(self.by_columns, "by")
 
     @model_validator(mode="after")
-    def _event_in_window(self) -> Self:
-        if self.window and not self.window[0] < self.event <= self.window[1]:
-            raise ValueError(
-                f"the event, {self.event}, must fall inside `window` "
-                f"({self.window[0]} to {self.window[1]}) and after its first day"
-            )
+    def _events_differ_and_fall_in_their_windows(self) -> Self:
+        events = self.all_events
+        for number, one in enumerate(events):
+            if one.window and not one.window[0] < one.date <= one.window[1]:
+                raise ValueError(
+                    f"the event, {one.date}, must fall inside `window` "
+                    f"({one.window[0]} to {one.window[1]}) and after its first day"
+                )
+            if (one.date, one.window) in [(other.date, other.window) for other in events[:number]]:
+                raise ValueError(f"the event {one.date} is there twice; remove one")
         return self

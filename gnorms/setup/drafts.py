@@ -58,7 +58,10 @@ def draft_norms(
             "The posts do not reach a year earlier, so there is nothing to compare the change with."
         )
     if not event:
-        advice.append(f"Set `event` in {folder / 'study.toml'} before you run it.")
+        advice.append(
+            f"Set `event` in {folder / 'study.toml'} for a verdict. Without one, the study "
+            "describes the corpus over time."
+        )
     lines = [
         'study = "norms"',
         f'language = "{language}"',
@@ -66,6 +69,7 @@ def draft_norms(
         "carry none",
         f"# The first day that counts as after. The posts run from {first} to {last}.",
         f"event = {event}" if event else f"# event = {day}",
+        '# events = [2016-11-08, { date = 2017-10-17, name = "#metoo" }]  # any more',
         f"# window = [{first}, {last}]  # default: six months either side",
         _EFFORT,
         "",

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -59,12 +59,14 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def link_files(source: Path, folder: Path) -> None:
+def link_files(source: Path, folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     """Give an edition its own hold on files that a later run may replace."""
-    shutil.copytree(source, folder, copy_function=_link_or_copy)
+    folder.mkdir()
+    for file in (file for pattern in patterns for file in source.glob(pattern)):
+        _link_or_copy(file, folder / file.name)
 
 
-def _link_or_copy(source: str | Path, target: str | Path) -> None:
+def _link_or_copy(source: Path, target: Path) -> None:
     try:
         os.link(source, target, follow_symlinks=False)
     except OSError:  # memory sticks and many network drives have no links

@@ -6,22 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import psutil
 
-from gnorms.files import file_hash, fingerprint, read_json, write_json
-from gnorms.resources import PACKAGE, project_folder
+from gnorms.files import read_json, write_json
 from gnorms.store.study import StudyFolder
-
-LIBRARIES = (
-    "gnorms", "prefect", "dbt-core", "duckdb", "great-expectations", "torch", "gensim",
-    "scikit-learn", "linearmodels", "numpy", "pandas", "faker", "mimesis", "simplemma",
-)  # fmt: skip
-_CODE_SUFFIXES = {".py", ".sql", ".yml", ".toml", ".txt", ".html", ".css", ".tex"}
 
 
 @dataclass
@@ -31,6 +21,7 @@ class StageRecord:
     seconds: float = 0.0
     peak_memory_mb: int = 0
     checks: list[dict[str, Any]] = field(default_factory=list)
+    in_warehouse: bool = False  # whether its output goes when the warehouse does
 
 
 def finished(folder: StudyFolder, name: str, key: str) -> StageRecord | None:
@@ -39,15 +30,28 @@ def finished(folder: StudyFolder, name: str, key: str) -> StageRecord | None:
     return record if record and record.key == key else None
 
 
+def is_done(folder: StudyFolder, name: str) -> bool:
+    return (folder.stage(name) / "done.json").exists()
+
+
 def forget(folder: StudyFolder, name: str) -> None:
     # The marker goes first, so that a half-deleted stage never counts as done.
     (folder.stage(name) / "done.json").unlink(missing_ok=True)
     shutil.rmtree(folder.stage(name), ignore_errors=True)
 
 
+def forget_warehouse(folder: StudyFolder) -> None:
+    folder.cleaned.unlink(missing_ok=True)
+    for marker in list(folder.stage("").glob("*/done.json")):
+        if read_json(marker)["in_warehouse"]:
+            forget(folder, marker.parent.name)
+
+
 @contextmanager
 def running(folder: StudyFolder, name: str, key: str) -> Iterator[StageRecord]:
     """Give the stage an empty folder, measure it, and mark it done only if it ends well."""
+    if name != "ingest":  # which may overlap a run
+        forget(folder, "report")  # so that it is done only while all the others are
     forget(folder, name)
     folder.stage(name).mkdir(parents=True)
     record = StageRecord(name, key)
@@ -75,19 +79,3 @@ def _measured(record: StageRecord) -> Iterator[None]:
         over.set()
         watcher.join()
         record.seconds = round(time.perf_counter() - started, 2)
-
-
-@cache
-def versions() -> dict[str, str]:
-    return {name: version(name) for name in LIBRARIES}
-
-
-@cache
-def code_version(*places: str) -> str:
-    """A hash of the source at each place, such as `dbt/macros` or `gnorms/models`."""
-    files: list[Path] = []
-    for place in places:
-        top, _, rest = place.partition("/")
-        path = (PACKAGE if top == "gnorms" else project_folder(top)) / rest
-        files += sorted(path.rglob("*")) if path.is_dir() else [path]
-    return fingerprint([file_hash(file) for file in files if file.suffix in _CODE_SUFFIXES])

@@ -47,7 +47,8 @@ class StudyFolder:
                 f"There is no study.toml in {root}. Name the folder that holds one."
             )
         folder = cls(root.resolve())
-        folder._check_format()
+        if folder.stored_format() > FORMAT:
+            raise InputError(f"{root} was written by a newer gnorms. Upgrade to open it.")
         folder._restrict()
         folder.finish_publishing()
         return folder
@@ -84,6 +85,11 @@ class StudyFolder:
     def next_out(self) -> Path:
         """Whole results, for the moment before they become `out/`."""
         return self.store / "next-out"
+
+    @property
+    def cleaned(self) -> Path:
+        """The list of the parts that the warehouse has tokenised."""
+        return self.store / "cleaned.json"
 
     @property
     def spill(self) -> Path:
@@ -138,7 +144,7 @@ class StudyFolder:
                 with replacing(self.store / "key") as temporary:
                     temporary.touch(0o600)
                     temporary.write_text(secrets.token_hex(16))
-            write_json(self.store / "format.json", {"format": FORMAT})
+            write_json(self.store / "format.json", {"format": self.stored_format()})
 
     def lock(self, name: Literal["run", "warehouse", "manifest"]) -> filelock.BaseFileLock:
         """Whoever needs several takes them in that order."""
@@ -167,16 +173,9 @@ class StudyFolder:
                 if path.stat().st_mode & 0o077:
                     path.chmod(mode)
 
-    def _check_format(self) -> None:
+    def stored_format(self) -> int:
         marker = self.store / "format.json"
-        if not marker.exists():
-            return
-        if (stored := read_json(marker)["format"]) > FORMAT:
-            raise InputError(f"{self.root} was written by a newer gnorms. Upgrade to open it.")
-        if stored < FORMAT:
-            from gnorms.store.migration import migrate
-
-            migrate(self)
+        return read_json(marker)["format"] if marker.exists() else FORMAT
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class PackReport:
 
 def check_pack(pack: Pack) -> PackReport:
     masks = build_masks(pack)
-    Lexicon.of(pack, masks, placebo=True)
+    Lexicon.of(pack, masks)
     paired = sum(len(female) + len(male) for female, male in pack.pairs)
     names = Counter(masks.values())[FIRST_NAME]
     concerns = {

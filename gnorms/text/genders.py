@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from gnorms.text.pack import Pack, built_in_packs
+from gnorms.text.pack import Pack, table_words
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."})
 # M is a woman in Spanish and Portuguese, beside H or V. F is a man in Hungarian, beside N.
@@ -16,10 +16,7 @@ def gender_groups(
 
     `declared` has the user's word for some. Values that mean "unknown" are left out.
     """
-    packs = [*built_in_packs().values(), *filter(None, [pack])]
-    codes = {
-        code.lower(): gender for one in packs for gender, own in one.grammar.genders for code in own
-    }
+    codes = {code: gender for gender in ("woman", "man") for code in table_words(gender, pack)}
     present = set(values) - MISSING
     meant = {(codes | dict(declared or {})).get(value) for value in present}
     if "woman" not in meant or present & _MEN_BESIDE_MUJER:

@@ -15,29 +15,29 @@ from gnorms.text.tokens import text_table, tokenize
 
 @dataclass(frozen=True)
 class Lexicon:
-    pronouns: pa.Table  # series, token, label, replacement
+    pronouns: pa.Table  # pair, token, label, replacement
     masks: pa.Table  # token, replacement
 
     @classmethod
-    def of(cls, pack: Pack, masks: dict[str, str], placebo: bool) -> "Lexicon":
-        pairs = {"gender": pack.grammar.pronouns, "placebo": placebo and pack.grammar.placebo}
+    def of(cls, pack: Pack, masks: dict[str, str]) -> "Lexicon":
+        pairs = {"gender": pack.grammar.pronouns, "placebo": pack.grammar.placebo}
         rows = {}
-        for series, pair in pairs.items():
-            for label, forms in enumerate((pair or {}).values()):
+        for pair, pronouns in pairs.items():
+            for label, forms in enumerate((pronouns or {}).values()):
                 for tokens, (form, blanked) in zip(
                     tokenize(list(forms)), forms.items(), strict=True
                 ):
                     if len(tokens) != 1:
                         raise InputError(f"{pack.folder / 'pack.toml'}: `{form}` is not one word.")
-                    row = {"series": series, "token": tokens[0], "label": label}
-                    rows[series, tokens[0]] = row | {"replacement": " ".join(blanked.split())}
+                    row = {"pair": pair, "token": tokens[0], "label": label}
+                    rows[pair, tokens[0]] = row | {"replacement": " ".join(blanked.split())}
         words = {"token": list(masks), "replacement": list(masks.values())}
         table = pa.table({name: pa.array(values, pa.string()) for name, values in words.items()})
         return cls(pa.Table.from_pylist(list(rows.values())), table)
 
     def replacements(self) -> dict[str, str]:
-        """What each word becomes in the gender series."""
-        own = (row for row in self.pronouns.to_pylist() if row["series"] == "gender")
+        """What each word becomes in a text with a gendered pronoun."""
+        own = (row for row in self.pronouns.to_pylist() if row["pair"] == "gender")
         masks = zip(*self.masks.to_pydict().values(), strict=True)
         return dict(masks) | {row["token"]: row["replacement"] for row in own}
 

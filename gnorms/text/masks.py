@@ -25,7 +25,7 @@ def build_masks(
     borrowed = packaged_first_names(pack, grammar.names.borrowed)
 
     def registered(paths: Sequence[Path], more: Sequence[str] = ()) -> set[str]:
-        names = as_tokens([*more, *(name for path in paths for name in read_register(path))])
+        names = as_tokens([*more, *(name for path in paths for name in read_register(path, pack))])
         return {name for name in names if not is_word(name)}
 
     not_names = as_tokens(pack.name_words)

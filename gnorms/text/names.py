@@ -8,9 +8,8 @@ from pathlib import Path
 
 from gnorms.errors import InputError
 from gnorms.files import open_text
-from gnorms.text.pack import Pack
+from gnorms.text.pack import Pack, table_words
 
-_NAME_HEADER = re.compile(r"(first|given|last|sur|family|för|efter|tilltals)?[ _]?(names?|namn)")
 _HEADER_LINES = 10
 
 
@@ -48,17 +47,18 @@ def word_test(pack: Pack) -> Callable[[str], bool]:
     return lambda word: any(word in dictionary for dictionary in dictionaries)
 
 
-def read_register(path: Path) -> list[str]:
+def read_register(path: Path, pack: Pack | None = None) -> list[str]:
     """The column headed `name` (or the like), or else the first."""
     with open_text(path) as stream:
         lines = stream.read().splitlines()
     head = "".join(lines[:100])
     rows = list(csv.reader(lines, delimiter=max(",;\t|", key=head.count), skipinitialspace=True))
+    headings = table_words("name_headings", pack)
     headers = (
         (number + 1, position)
         for number, row in enumerate(rows[:_HEADER_LINES])
         for position, cell in enumerate(row)
-        if _NAME_HEADER.fullmatch(cell.strip().lower())
+        if re.sub(r"[\s_]|s$", "", cell.strip().lower()) in headings
     )
     first, column = next(headers, (0, 0))
     names = [row[column] for row in rows[first:] if len(row) > column and row[column].strip()]

@@ -1,6 +1,7 @@
 """A language pack: the pronouns to blank and the words to mask."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pydantic import field_validator
@@ -24,11 +25,15 @@ class NameSources(Section):
     dictionaries: list[str] = []
 
 
-class GenderCodes(Section):
-    """Values of a gender column."""
+class TableWords(Section):
+    """Words that users' tables hold in this language."""
 
-    woman: list[str] = []
+    woman: list[str] = []  # values of a gender column
     man: list[str] = []
+    yes: list[str] = []  # values of a flag
+    no: list[str] = []
+    name_headings: list[str] = []  # of a register's column of names
+    person_headings: list[str] = []  # the last word in the heading of a column that names people
 
 
 class Grammar(Section):
@@ -38,13 +43,14 @@ class Grammar(Section):
     endings: list[str] = []
     other_pronouns: list[str] = []
     neutral_pronouns: list[str] = []
+    abbreviations: list[str] | None = None
     titles: list[str] = []
     forms_of_address: list[str] = []
     object_pronouns: tuple[str, str] | None = None
     pronouns: PronounPair
     placebo: PronounPair | None = None
     names: NameSources = NameSources()
-    genders: GenderCodes = GenderCodes()
+    tables: TableWords = TableWords()
 
     @property
     def all_pronouns(self) -> list[str]:
@@ -96,6 +102,23 @@ class Pack:
 
 def built_in_packs() -> dict[str, Pack]:
     return {folder.name: Pack.read(folder) for folder in sorted(BUILT_IN.iterdir())}
+
+
+@cache
+def _built_in_grammars() -> list[Grammar]:
+    return [Grammar.checked(read_toml(file), file) for file in sorted(BUILT_IN.glob("*/pack.toml"))]
+
+
+def table_words(kind: str, pack: Pack | None = None) -> list[str]:
+    """One list of `TableWords`, from every built-in pack, since a table may be in any language."""
+    grammars = [*_built_in_grammars(), *([pack.grammar] if pack else [])]
+    return sorted({word.lower() for one in grammars for word in getattr(one.tables, kind)})
+
+
+def abbreviations(pack: Pack) -> list[str]:
+    """Words whose full stop ends no sentence. A pack that lists none takes the built-in packs'."""
+    grammars = _built_in_grammars() if pack.grammar.abbreviations is None else [pack.grammar]
+    return [word.lower() for one in grammars for word in one.abbreviations or ()]
 
 
 def find_pack(language: str, study: StudyFolder) -> Path:

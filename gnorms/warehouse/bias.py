@@ -1,5 +1,6 @@
 """What a bias study puts in the warehouse, and takes from it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,22 +12,25 @@ from gnorms import sql
 from gnorms.bias.corpus import Corpus, Trait, split_numbers
 from gnorms.bias.counts import Counts
 from gnorms.files import replacing
+from gnorms.ingest.manifest import Source
 from gnorms.models.sequences import Sequences
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.settings import BiasSettings
-from gnorms.store.study import StudyFolder
+from gnorms.store.study import Study, StudyFolder
 from gnorms.text.genders import gender_groups
 from gnorms.text.pack import Pack
 from gnorms.text.substitutions import Substitutions
-from gnorms.warehouse.connection import opened, query, read_model, stream
-from gnorms.warehouse.sources import load
+from gnorms.warehouse.connection import opened, query, read_model, select, select_in_batches
+from gnorms.warehouse.sources import load, load_cells, position_of
 
 _MOST_WORDS = 500_000
+_NUMBERED_BY = {"posts": "post", "replies": "reply"}
 
 
 def load_settings(
-    folder: StudyFolder, settings: BiasSettings, pack: Pack, substitutions: Substitutions
+    study: Study[BiasSettings], sources: Sequence[Source], pack: Pack, substitutions: Substitutions
 ) -> None:
+    folder, settings = study.folder, study.settings
     written = query(folder, "written_genders")["gender"].to_pylist()
     declared, compared = settings.declared_genders, settings.compared_genders
     groups = gender_groups(written, declared, pack)
@@ -35,7 +39,7 @@ def load_settings(
     row = {"seed": [settings.seed], "genders": [[spelled.get(one, one) for one in compared]]}
     texts = pa.schema({"written": pa.string(), "gender": pa.string()})
     tables = {
-        "raw_bias_settings": pa.table(row),
+        "raw_bias_settings": pa.table(row | load_cells(folder, settings, sources)),
         "raw_genders": pa.table([list(groups), list(groups.values())], texts),
         "raw_substitutions": substitutions.table,
     }
@@ -47,21 +51,21 @@ def read_counts(folder: StudyFolder) -> Counts:
     return Counts(read_model(folder, "bias_flow"), (genders[1], genders[0]))
 
 
-def write_corpus(folder: StudyFolder, traits: list[str], pack: Pack, to: Path) -> None:
+def write_corpus(folder: StudyFolder, settings: BiasSettings, pack: Pack, to: Path) -> None:
     """Store the sample as arrays, with the vocabulary that its ids refer to."""
-    vocabulary = Vocabulary.of(query(folder, "bias_vocabulary", _MOST_WORDS)["word"].to_pylist())
+    vocabulary = Vocabulary.of(query(folder, "commonest_words", _MOST_WORDS)["word"].to_pylist())
     vocabulary.save(to)
 
     def encoded(name: str, model: str, column: str) -> Sequences:
-        batches = stream(folder, "bias_column", model, column)
-        return Sequences.write((vocabulary.encode(batch["value"]) for batch in batches), to / name)
+        batches = select_in_batches(folder, f"bias_{model}", column, _NUMBERED_BY[model])
+        return Sequences.write((vocabulary.encode(batch[0]) for batch in batches), to / name)
 
     def column(model: str, name: str) -> pa.ChunkedArray:
-        return query(folder, "bias_column", model, name)["value"]
+        return select(folder, f"bias_{model}", name, _NUMBERED_BY[model])[0]
 
-    def trait(number: int, name: str) -> Trait:
+    def trait(name: str) -> Trait:
         coded = pc.dictionary_encode(
-            column("replies", f"traits[{number}]"), "encode"
+            column("replies", f"cells[{position_of(settings, name)}]"), "encode"
         ).combine_chunks()
         return Trait(name, coded.dictionary.to_pylist(), coded.indices.to_numpy())
 
@@ -75,8 +79,9 @@ def write_corpus(folder: StudyFolder, traits: list[str], pack: Pack, to: Path) -
         is_content=vocabulary.is_content_word(pack.function_words),
         posts=encoded("posts", "posts", "tokens"),
         replies=encoded("replies", "replies", "masked"),
-        unmasked=encoded("unmasked", "replies", "tokens"),
-        traits=[trait(number, name) for number, name in enumerate(traits, 1)],
+        unmasked=encoded("unmasked", "replies", "unmasked"),
+        traits=[trait(name) for name in settings.traits],
+        vocabulary=vocabulary,
     ).save(to)
 
 
@@ -86,7 +91,6 @@ def with_texts(folder: StudyFolder, chosen: pd.DataFrame) -> pd.DataFrame:
         return connection.sql(sql.macro("replies_with_posts", "chosen")).df()
 
 
-def write_private_scores(folder: StudyFolder, scores: pd.DataFrame) -> None:
+def write_private_scores(folder: StudyFolder, models: Sequence[str]) -> None:
     with replacing(folder.private / "scores.parquet") as path, opened(folder) as connection:
-        connection.register("scores", scores.reset_index())
-        connection.execute(sql.macro("private_reply_scores", list(scores)), {"path": str(path)})
+        connection.execute(sql.macro("private_reply_scores", models), {"path": str(path)})

@@ -40,9 +40,25 @@ def query(folder: StudyFolder, macro: str, *arguments: object) -> pa.Table:
         return connection.sql(sql.macro(macro, *arguments)).to_arrow_table()
 
 
-def profile(folder: StudyFolder, name: str) -> pd.DataFrame:
+def select(
+    folder: StudyFolder,
+    model: str,
+    columns: str,
+    order: str,
+    where: str = "true",
+    limit: int = 2**62,
+) -> pa.Table:
     with opened(folder) as connection:
-        return connection.sql(sql.macro(f"profile_{name}")).df()
+        chosen = connection.table(model).filter(where).order(order).limit(limit)
+        return chosen.select(columns).to_arrow_table()
+
+
+def select_in_batches(
+    folder: StudyFolder, model: str, columns: str, order: str, where: str = "true"
+) -> Iterator[pa.RecordBatch]:
+    with opened(folder) as connection:
+        chosen = connection.table(model).filter(where).order(order)
+        yield from chosen.select(columns).to_arrow_reader(_BATCH_ROWS)
 
 
 def stream(folder: StudyFolder, macro: str, *arguments: object) -> Iterator[pa.RecordBatch]:

@@ -1,83 +1,72 @@
-"""What a norms study puts in the warehouse, and its dates."""
+"""The questions that a norms study puts in the warehouse, and their dates and counts."""
 
 import unicodedata
+from collections.abc import Sequence
 from datetime import timedelta
-from pathlib import Path
 
 import pyarrow as pa
 
+from gnorms.ingest.manifest import Source
 from gnorms.norms.counts import Counts
-from gnorms.norms.shelf import Catalogue
 from gnorms.norms.window import Window
 from gnorms.settings import NormsSettings
-from gnorms.store.study import StudyFolder
-from gnorms.text.lexicon import Lexicon
-from gnorms.text.pack import Pack
+from gnorms.store.study import Study, StudyFolder
 from gnorms.warehouse.connection import opened, read_model
-from gnorms.warehouse.sources import load
+from gnorms.warehouse.sources import TEXTS, load, load_cells, position_of, settings_row
 
-_TEXTS = pa.list_(pa.string())
+_DAY = pa.date32()
+_EVENTS = pa.schema(
+    {"event": pa.int32(), "event_day": _DAY, "first_day": _DAY, "last_day": _DAY, "hashtags": TEXTS}
+)
 
 
-def load_settings(
-    folder: StudyFolder, settings: NormsSettings, pack: Pack, lexicon: Lexicon
-) -> None:
-    first_day, last_day = settings.window or (None, None)
+def load_questions(study: Study[NormsSettings], sources: Sequence[Source]) -> None:
+    settings, compared = study.settings, study.settings.comparison
     gaps = {
         first + timedelta(n)
         for first, last in settings.gaps
         for n in range((last - first).days + 1)
     }
-    hashtags = [unicodedata.normalize("NFC", tag).lower().lstrip("#") for tag in settings.hashtags]
-    values = {
-        "event": (settings.event, pa.date32()),
-        "first_day": (first_day, pa.date32()),
-        "last_day": (last_day, pa.date32()),
-        "unit": (settings.unit, pa.string()),
-        "min_tokens": (settings.tokens[0], pa.int32()),
-        "max_tokens": (settings.tokens[1], pa.int32()),
-        "seed": (settings.seed, pa.int32()),
-        "languages": ([code.lower() for code in pack.grammar.codes], _TEXTS),
-        "object_pronouns": (list(pack.grammar.object_pronouns or ()), _TEXTS),
-        "all_pronouns": (pack.grammar.all_pronouns, _TEXTS),
-        "pronoun_prefixes": (pack.grammar.pronoun_prefixes, _TEXTS),
-        "function_words": (pack.function_words, _TEXTS),
-        "event_hashtags": (hashtags, _TEXTS),
-        "declared_gaps": (sorted(gaps), pa.list_(pa.date32())),
-        "treated": (settings.comparison and settings.comparison.treated, _TEXTS),
-        "control": (settings.comparison and settings.comparison.control, _TEXTS),
+    by = [position_of(settings, column) for column in settings.by_columns]
+    row = {
+        "declared_gaps": (sorted(gaps), pa.list_(_DAY)),
         "detect_gaps": (settings.detect_gaps, pa.bool_()),
+        "by_positions": (by, pa.list_(pa.int64())),
+        "cohort_position": (compared and position_of(settings, compared.column), pa.int64()),
+        "treated": (compared and compared.treated, TEXTS),
+        "control": (compared and compared.control, TEXTS),
     }
-    row = pa.table({name: pa.array([value], kind) for name, (value, kind) in values.items()})
-    load(
-        folder, {"raw_settings": row, "raw_pronouns": lexicon.pronouns, "raw_masks": lexicon.masks}
-    )
+    questions = pa.table(settings_row(row) | load_cells(study.folder, settings, sources))
+    load(study.folder, {"raw_questions": questions, "raw_events": _events(settings)})
 
 
-def load_scores(folder: StudyFolder, catalogue: Catalogue, scores: Path) -> None:
-    models = [
-        {
-            "model": trial.recipe.name,
-            "profile": trial.recipe.profile,
-            "scorer": catalogue.scorer(trial.recipe),
-            "series": trial.recipe.series,
-            "selected": trial.recipe.name in catalogue.selected,
-            "threshold": trial.thresholds.accuracy,
-            "balanced_threshold": trial.thresholds.balanced,
-        }
-        for trial in catalogue.trials
+def _events(settings: NormsSettings) -> pa.Table:
+    events = settings.all_events
+    every_hashtag = [*settings.hashtags, *(tag for event in events for tag in event.hashtags)]
+    listed = [
+        (None, None if events else settings.window, every_hashtag),
+        *((event.date, event.window, event.hashtags) for event in events),
     ]
-    load(
-        folder,
-        {"raw_models": pa.Table.from_pylist(models)},
-        {"raw_scores": sorted(scores.glob("scores-*.parquet"))},
+    rows = (
+        (number, day, *(window or (None, None)), sorted({*map(_plain_hashtag, hashtags)}))
+        for number, (day, window, hashtags) in enumerate(listed)
     )
+    return pa.table([*zip(*rows, strict=True)], _EVENTS)
 
 
-def read_window(folder: StudyFolder) -> Window:
+def _plain_hashtag(hashtag: str) -> str:
+    return unicodedata.normalize("NFC", hashtag).lower().lstrip("#")
+
+
+def read_windows(folder: StudyFolder) -> list[Window]:
+    """By event. The first, number 0, is the whole corpus."""
     with opened(folder) as connection:
-        return Window(*connection.table("norms_window").fetchall()[0])
+        rows = connection.table("norms_windows").order("event").fetchall()
+    return [Window(*row[1:]) for row in rows]
 
 
-def read_counts(folder: StudyFolder) -> Counts:
-    return Counts(read_model(folder, "norms_flow"))
+def read_counts(folder: StudyFolder, event: int | None = None) -> Counts:
+    """By default the first event's, or the whole corpus's if there is none."""
+    flow = read_model(folder, "norms_flow")
+    chosen = min(flow["event"].max(), 1) if event is None else event
+    return Counts(flow[flow["event"] == chosen])

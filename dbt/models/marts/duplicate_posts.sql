@@ -1,4 +1,4 @@
-{{ config(tags=['sample', 'bias']) }}
+{{ config(tags='texts' if env_var('GNORMS_KIND', 'norms') == 'norms' else 'sample') }}
 
 with posts as (
     select * from {{ ref('stg_posts') }}
@@ -14,7 +14,7 @@ later_copies as (
     from posts
     semi join sent_twice using (post_key)
     qualify row_number() over (
-        partition by post_key, content_hash order by repost, language, cohort, stratum, traits, part, place
+        partition by post_key, content_hash order by repost, language, part, place
     ) > 1
         or (tokens is null and not repost and count(tokens) over (partition by post_key) > 0)
 )

@@ -4,7 +4,26 @@ models:
       One row for each readable record, with its tokens joined by spaces. Reposts and deleted
       texts have none. Only parts that it has not seen are tokenised.
     data_tests:
-      - grain: {arguments: {columns: [part, place]}}
+      - same_total:
+          name: posts_are_those_of_the_parts
+          description: The cleaned posts are exactly those of the live parts
+          arguments: {total: "count(*)", other: "source('study', 'raw_parts')", other_total: sum(records - rejected)}
+    columns:
+      - {name: part, description: "{{ doc('part') }}"}
+      - {name: place, description: "{{ doc('place') }}"}
+  - name: stg_new_tokens
+    description: One row for each of a sample of the new posts, with what the tokeniser is checked by.
+  - name: stg_cells
+    description: One row for each record, with its values in the columns that the settings ask about.
+  - name: stg_scores
+    description: One row for each model and each text that it scored, with the chance of label 1.
+    data_tests:
+      - grain:
+          name: no_text_is_scored_twice
+          description: No text is scored twice by one model
+          arguments: {columns: [model, text_id]}
+    columns:
+      - {name: text_id, description: "{{ doc('text_id') }}"}
 
 unit_tests:
   - name: cleans_and_tokenises

@@ -1,6 +1,7 @@
 {{ config(
     materialized='incremental',
     incremental_strategy='append',
+    tags='clean',
     post_hook="delete from {{ this }} where part not in (select part from {{ source('study', 'raw_parts') }})"
 ) }}
 

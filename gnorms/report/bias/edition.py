@@ -6,18 +6,18 @@ from functools import partial
 
 import pandas as pd
 
-from gnorms.bias.variants import ROBUST, VARIANTS
+from gnorms.bias.model_specs import ROBUST, SPECS
 from gnorms.bias.verdict import GAP
 from gnorms.report.bias import paper_tables as paper
 from gnorms.report.bias import summary_tables as summary
-from gnorms.report.bias.material import Material
 from gnorms.report.bias.plots import PLOTS
+from gnorms.report.bias.report_data import ReportData
 from gnorms.report.edition import Edition, json_rows
 from gnorms.report.figure import Figure
 from gnorms.report.table import Content, Table
 
 _EXAMPLES_TITLE = "Table 3. Examples of replies"
-_TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
+_TABLES: list[tuple[str, str, Callable[[ReportData], Content]]] = [
     ("estimates", "The gap", summary.estimates),
     ("confounds", "What is left as confounds are removed", summary.confounds),
     ("retention", "What matching kept", summary.retention),
@@ -51,14 +51,12 @@ _TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
 ]
 
 
-def edition_of(material: Material) -> Edition:
-    finding, counts = material.finding, material.counts
-    tables = [
-        Table.attempt(name, title, partial(build, material)) for name, title, build in _TABLES
-    ]
-    figures = [Figure.attempt(name, title, partial(draw, material)) for name, title, draw in PLOTS]
+def edition_of(report: ReportData) -> Edition:
+    finding, counts = report.finding, report.counts
+    tables = [Table.attempt(name, title, partial(build, report)) for name, title, build in _TABLES]
+    figures = [Figure.attempt(name, title, partial(draw, report)) for name, title, draw in PLOTS]
     sentence = finding.sentence(counts.groups)
-    imbalance = json_rows(material.aggregates["balance"])[0]["after"]
+    imbalance = json_rows(report.aggregates["balance"])[0]["after"]
     results = {
         "verdict": finding.verdict,
         "summary": sentence,
@@ -67,27 +65,27 @@ def edition_of(material: Material) -> Edition:
             "kept": counts.kept,
             "dropped": counts.dropped,
         },
-        "models": _models(material),
+        "models": _models(report),
         "estimates": [asdict(estimate) for estimate in finding.estimates],
         "unsupported": {GAP: finding.obstacle} if finding.obstacle else {},
-        "transfer": json_rows(material.aggregates.get("transfer", pd.DataFrame())),
+        "transfer": json_rows(report.aggregates.get("transfer", pd.DataFrame())),
         "design": {
             "genders": counts.genders,
             "traits_held": finding.held,
             "traits_not_held": finding.not_held,
-            "sets": json_rows(material.aggregates["sets"]),
+            "sets": json_rows(report.aggregates["sets"]),
             "imbalance": imbalance,
         },
     }
     shared = ("sets", "quality", "addressee_scores")
-    data = {name: frame for name, frame in material.aggregates.items() if name in shared}
+    data = {name: frame for name, frame in report.aggregates.items() if name in shared}
     if finding.gap_sums:
         data["gap_sums"] = pd.DataFrame(finding.gap_sums)
     page = {
         "verdict": finding.verdict,
         "summary": sentence,
         "groups": counts.groups,
-        "sets": material.aggregates["sets"].groupby("set").sum().to_dict(),
+        "sets": report.aggregates["sets"].groupby("set").sum().to_dict(),
         "imbalance": imbalance,
         "held": finding.held,
         "gap": next(iter(finding.estimates), None),
@@ -95,18 +93,18 @@ def edition_of(material: Material) -> Edition:
     return Edition(results, tables, figures, data, page)
 
 
-def _models(material: Material) -> list[dict[str, object]]:
+def _models(report: ReportData) -> list[dict[str, object]]:
     """The verdict's model is always listed, with no AUC if it could not be trained."""
-    measured = json_rows(material.aggregates.get("quality", pd.DataFrame()))
+    measured = json_rows(report.aggregates.get("quality", pd.DataFrame()))
     rows = []
-    for variant in VARIANTS:
+    for variant in SPECS:
         own = [row for row in measured if row["model"] == variant.name]
         for row in own or ([{"set": "held_out", "auc": None}] if variant == ROBUST else []):
             rows.append(
                 {
                     "model": variant.name,
                     "profile": variant.profile,
-                    "family": material.paper_family if variant.profile == "paper" else "logistic",
+                    "family": report.paper_family if variant.profile == "paper" else "logistic",
                     "masked": variant.masked,
                     "matched": variant.matched,
                     "demoted": bool(variant.demotes),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from gnorms.errors import UnsupportedError
 from gnorms.models.confounds import MOST_ADDRESSEES
-from gnorms.report.bias.material import TOO_FEW, Material
+from gnorms.report.bias.report_data import TOO_FEW, ReportData
 from gnorms.report.table import Content
 
 _BRIEF, _FULL = ("f1", "accuracy"), ("precision", "recall", "f1", "accuracy")
@@ -20,12 +20,12 @@ def _percentages(rows: pd.DataFrame, brief: bool) -> pd.DataFrame:
     return pd.DataFrame({"Model": rows["title"], **columns, "AUC": rows["auc"]})
 
 
-def in_domain(material: Material, split: str, brief: bool) -> Content:
-    quality = material.need("quality")
+def in_domain(report: ReportData, split: str, brief: bool) -> Content:
+    quality = report.need("quality")
     rows = quality[(quality["set"] == split) & ~quality["model"].isin(["random", "class_random"])]
     if rows.empty:
         raise UnsupportedError(TOO_FEW)
-    first, second = material.counts.groups
+    first, second = report.counts.groups
     shown = _percentages(rows, brief).replace(
         {"Always positive": f"Always {first}", "Never positive": f"Always {second}"}
     )
@@ -35,32 +35,32 @@ def in_domain(material: Material, split: str, brief: bool) -> Content:
         "threshold of 0.5. F1 and accuracy mean little unless they beat the last two rows, which "
         "read nothing."
     )
-    if material.paper_family == "logistic":
+    if report.paper_family == "logistic":
         note += f" The models are logistic. {NEEDS_NETWORKS}"
     return Content(rows.drop(columns="auc_se"), note, shown)
 
 
-def transfer(material: Material, brief: bool) -> Content:
-    if not material.settings.transfer:
+def transfer(report: ReportData, brief: bool) -> Content:
+    if not report.settings.transfer:
         raise UnsupportedError("The study names no labelled file. Add one under `[[transfer]]`.")
-    rows = material.need("transfer")
+    rows = report.need("transfer")
     shown = _percentages(rows, brief).replace({"Substituted and matched": "The verdict's model"})
     shown.insert(0, "File", rows["set"].mask(rows["set"].duplicated(), ""))
     note = (
-        f"No model saw these labels: a text that seems to be to {material.counts.groups[0]} is "
+        f"No model saw these labels: a text that seems to be to {report.counts.groups[0]} is "
         "predicted to be positive. The random rows are expected values."
     )
     return Content(rows, note, shown.assign(**{"AUC error": rows["auc_se"]}))
 
 
-def examples_pointer(material: Material) -> Content:
+def examples_pointer(report: ReportData) -> Content:
     raise UnsupportedError(
         "It quotes single replies, so it is in the study's private/ folder and not here."
     )
 
 
-def data_statistics(material: Material) -> Content:
-    sets = material.aggregates["sets"].query("set not in ('all', 'matched')")
+def data_statistics(report: ReportData) -> Content:
+    sets = report.aggregates["sets"].query("set not in ('all', 'matched')")
     totals = sets.groupby("set")[["addressees", "replies"]].sum()
     second = sets.set_index(["set", "label"]).loc[("train", 0), "replies"]
     dimensions = totals["addressees"].clip(upper=MOST_ADDRESSEES)
@@ -68,7 +68,7 @@ def data_statistics(material: Material) -> Content:
         "Raw train size": f"{totals['replies']['train']:,}",
         "Test size": f"{totals['replies']['test']:,}",
         "Validation size": f"{totals['replies']['validation']:,}",
-        f"To {material.counts.groups[1]}, in train": f"{second / totals['replies']['train']:.1%}",
+        f"To {report.counts.groups[1]}, in train": f"{second / totals['replies']['train']:.1%}",
         "Matched train size": f"{totals['replies']['matched_train']:,}",
         "Raw demotion dimension": f"{dimensions['train']:,}",
         "Matched demotion dimension": f"{dimensions['matched_train']:,}",
@@ -77,15 +77,15 @@ def data_statistics(material: Material) -> Content:
     return Content(sets, "Sizes count replies. A dimension counts training addressees.", shown)
 
 
-def polarity(material: Material) -> Content:
-    words = material.need("polarity", "No post was matched, or no word was used by ten addressees.")
+def polarity(report: ReportData) -> Content:
+    words = report.need("polarity", "No post was matched, or no word was used by ten addressees.")
     return Content(words, "The numbers behind Figure 2.", authors=words["authors"].tolist())
 
 
-def lexicons(material: Material) -> Content:
-    if not material.settings.lexicons:
+def lexicons(report: ReportData) -> Content:
+    if not report.settings.lexicons:
         raise UnsupportedError("The study names no word list. Set `lexicons` in study.toml.")
-    rows = material.need("lexicons").sort_values("difference", ascending=False, kind="stable")
+    rows = report.need("lexicons").sort_values("difference", ascending=False, kind="stable")
     columns = {
         "lexicon": "File",
         "category": "Category",
@@ -99,11 +99,11 @@ def lexicons(material: Material) -> Content:
     return Content(rows, note, rows[list(columns)].rename(columns=columns))
 
 
-def probe(material: Material) -> Content:
-    rows = material.need(
+def probe(report: ReportData) -> Content:
+    rows = report.need(
         "probe",
         NEEDS_NETWORKS
-        if material.paper_family == "logistic"
+        if report.paper_family == "logistic"
         else "Too few training addressees have 20 replies to four posts.",
     )
     note = (

@@ -7,22 +7,22 @@ from gnorms.bias.pairs import BALANCE_LIMIT
 from gnorms.bias.words import HIGH_SCORE
 from gnorms.errors import UnsupportedError
 from gnorms.report.bias import paper_tables
-from gnorms.report.bias.material import Material
+from gnorms.report.bias.report_data import ReportData
 from gnorms.report.figure import COLOURS, Chart, colour
 
 _CATEGORIES_SHOWN = 8  # at each end
 
 
-def _addressee_scores(material: Material) -> tuple[Chart, str]:
-    if not material.finding.estimates:
-        raise UnsupportedError(material.finding.obstacle)
-    bins = material.need("addressee_scores")
+def _addressee_scores(report: ReportData) -> tuple[Chart, str]:
+    if not report.finding.estimates:
+        raise UnsupportedError(report.finding.obstacle)
+    bins = report.need("addressee_scores")
     frame = (100 * bins[["low", "high", "mean"]]).assign(
-        group=bins["label"].map(material.group_names),
+        group=bins["label"].map(report.group_names),
         share=bins["addressees"] / bins.groupby("label")["addressees"].transform("sum"),
     )
     groups, title = (
-        colour("group", list(material.group_names.values())),
+        colour("group", list(report.group_names.values())),
         "Mean score, in points from the average",
     )
     bars = (
@@ -43,7 +43,7 @@ def _addressee_scores(material: Material) -> tuple[Chart, str]:
     )
     note = (
         "Further right, a person's matched replies read more like replies to "
-        f"{material.counts.groups[0]}. "
+        f"{report.counts.groups[0]}. "
         "Lines are the two means, before any trait is held equal."
     )
     return bars + means, note
@@ -72,11 +72,11 @@ def _rules(*positions: float) -> alt.Chart:
     )
 
 
-def _balance(material: Material) -> tuple[Chart, str]:
+def _balance(report: ReportData) -> tuple[Chart, str]:
     names = {"before": "All posts", "after": "Matched posts"}
-    first, second = material.counts.groups
+    first, second = report.counts.groups
     points = _rows_of_points(
-        material.aggregates["balance"],
+        report.aggregates["balance"],
         "measure",
         names,
         f"Difference, {first} less {second}",
@@ -89,14 +89,14 @@ def _balance(material: Material) -> tuple[Chart, str]:
     return _rules(-BALANCE_LIMIT, BALANCE_LIMIT) + points, note
 
 
-def _polarity(material: Material) -> tuple[Chart, str]:
+def _polarity(report: ReportData) -> tuple[Chart, str]:
     names = {
         "none": "No matching",
         "random": "Random matching",
         "propensity": "Propensity matching",
     }
-    title = f"Log-odds score, higher for {material.counts.groups[0]}"
-    points = _rows_of_points(paper_tables.polarity(material).data, "word", names, title)
+    title = f"Log-odds score, higher for {report.counts.groups[0]}"
+    points = _rows_of_points(paper_tables.polarity(report).data, "word", names, title)
     note = (
         "The most polar words of the training posts. The random sample is as large as the "
         "matched one."
@@ -104,8 +104,8 @@ def _polarity(material: Material) -> tuple[Chart, str]:
     return _rules(0) + points, note
 
 
-def _lexicons(material: Material) -> tuple[Chart, str]:
-    rows = paper_tables.lexicons(material).data
+def _lexicons(report: ReportData) -> tuple[Chart, str]:
+    rows = paper_tables.lexicons(report).data
     if rows["lexicon"].nunique() > 1:
         rows = rows.assign(category=rows["category"] + " (" + rows["lexicon"] + ")")
     ends = pd.concat([rows.head(_CATEGORIES_SHOWN), rows.tail(_CATEGORIES_SHOWN)]).drop_duplicates()
@@ -122,7 +122,7 @@ def _lexicons(material: Material) -> tuple[Chart, str]:
     )
     note = (
         f"The {rows['replies'].iloc[0]:,} test replies {chosen}, against as many random replies to "
-        f"{material.counts.groups[0]}. This is an illustration, not a test."
+        f"{report.counts.groups[0]}. This is an illustration, not a test."
     )
     return bars, note
 

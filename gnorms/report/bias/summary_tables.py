@@ -4,17 +4,17 @@ import pandas as pd
 
 from gnorms.bias.verdict import GAP
 from gnorms.errors import UnsupportedError
-from gnorms.report.bias.material import TOO_FEW, Material
+from gnorms.report.bias.report_data import TOO_FEW, ReportData
 from gnorms.report.sample_flow import flow_content
 from gnorms.report.table import Content, format_cell
 
 _GAPS = {GAP: "Behind the verdict", f"{GAP}_without_traits": "With no trait held equal"}
 
 
-def estimates(material: Material) -> Content:
-    found = material.finding.estimates
+def estimates(report: ReportData) -> Content:
+    found = report.finding.estimates
     if not found:
-        raise UnsupportedError(material.finding.obstacle)
+        raise UnsupportedError(report.finding.obstacle)
     shown = pd.DataFrame(
         {
             "Gap, in points": _GAPS[one.id],
@@ -34,12 +34,12 @@ def estimates(material: Material) -> Content:
     return Content(pd.DataFrame(map(vars, found)), note, shown)
 
 
-def sample_flow(material: Material) -> Content:
-    return flow_content(*material.counts.table())
+def sample_flow(report: ReportData) -> Content:
+    return flow_content(*report.counts.table())
 
 
-def retention(material: Material) -> Content:
-    sets = material.aggregates["sets"].set_index(["set", "label"])
+def retention(report: ReportData) -> Content:
+    sets = report.aggregates["sets"].set_index(["set", "label"])
     before, after = sets.loc["all"], sets.loc["matched"]
     shown = pd.DataFrame(
         {
@@ -50,21 +50,21 @@ def retention(material: Material) -> Content:
             ]
             for unit in ("addressees", "posts", "replies")
         },
-        index=list(material.group_names.values()),
+        index=list(report.group_names.values()),
     )
     note = "The verdict speaks only of posts that have a match, and of the replies to those."
     data = sets.loc[["all", "matched"]].reset_index()
     return Content(data, note, shown.reset_index(names="Matched"))
 
 
-def balance(material: Material) -> Content:
-    data = material.aggregates["balance"]
+def balance(report: ReportData) -> Content:
+    data = report.aggregates["balance"]
     note = "Standardised differences between the genders' posts, before and after matching."
     return Content(data.drop(columns="authors"), note, authors=data["authors"].dropna().tolist())
 
 
-def confounds(material: Material) -> Content:
-    data = material.need("quality").query("set == 'held_out'")
+def confounds(report: ReportData) -> Content:
+    data = report.need("quality").query("set == 'held_out'")
     if data.empty:
         raise UnsupportedError(TOO_FEW)
     shown = data[["title", "n", "auc"]].set_axis(["Replies", "Number", "AUC"], axis=1)
@@ -76,8 +76,8 @@ def confounds(material: Material) -> Content:
     return Content(data.drop(columns=["set", "auc_se"]), note, shown)
 
 
-def influential_words(material: Material, source: str) -> Content:
-    words = material.need(
+def influential_words(report: ReportData, source: str) -> Content:
+    words = report.need(
         f"words_{source}",
         "No model was trained, or no word of its highest-scoring replies was used by ten authors.",
     )
@@ -87,9 +87,7 @@ def influential_words(material: Material, source: str) -> Content:
         "train": "training replies",
     }[source]
     model = (
-        material.headline.title
-        if material.headline and source != "robust"
-        else "the verdict's model"
+        report.headline.title if report.headline and source != "robust" else "the verdict's model"
     )
     note = (
         "How far the score falls, in points, when the word is left out of the 500 "

@@ -34,15 +34,20 @@ def step(rows: pd.DataFrame, design: dict, trend: bool) -> tuple[float, float]:
 def main() -> None:
     here = Path(__file__).parent
     results = json.loads((here / "results.json").read_text("utf-8"))
-    series = pd.read_csv(here / "data" / "series.csv")
-    published = [one for one in results["estimates"] if one["id"] in TESTS]
-    for one in published:
-        measure, trend = TESTS[one["id"]]
-        estimate, se = step(series[series["measure"] == measure], results["design"], trend)
-        print(f"{one['id']:<26}{estimate:+.6f} (standard error {se:.6f})")
-        if not np.allclose([estimate, se], [one["estimate"], one["se"]], rtol=1e-6, atol=1e-12):
-            sys.exit("That differs from results.json.")
-    print("These agree with results.json." if published else "The study has no estimates.")
+    checked = 0
+    for number, event in enumerate(results.get("events", [results]), 1):
+        series = pd.read_csv(here / "data" / f"{f'event_{number}_' * (number > 1)}series.csv")
+        print(f"Event on {event['design']['event']}")
+        # The first event's estimates are also those at the top.
+        for one in (results if number == 1 else event)["estimates"]:
+            if one["id"] in TESTS:
+                measure, trend = TESTS[one["id"]]
+                estimate, se = step(series[series["measure"] == measure], event["design"], trend)
+                print(f"{one['id']:<26}{estimate:+.6f} (standard error {se:.6f})")
+                if not np.allclose([estimate, se], [one["estimate"], one["se"]], 1e-6, 1e-12):
+                    sys.exit("That differs from results.json.")
+                checked += 1
+    print("These agree with results.json." if checked else "The study has no estimates.")
 
 
 if __name__ == "__main__":

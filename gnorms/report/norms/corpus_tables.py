@@ -4,15 +4,15 @@ import pandas as pd
 
 from gnorms.errors import UnsupportedError
 from gnorms.norms.counts import PERIODS
-from gnorms.report.norms.material import Material
+from gnorms.report.norms.report_data import ReportData
 from gnorms.report.table import Content
 
 _SPLITS = ["train", "validation", "test", "evaluation"]
 
 
-def sets(material: Material) -> Content:
-    counts = material.aggregates["sets"]
-    counts = counts[counts["series"] == "gender"].set_index("paper_split")
+def sets(report: ReportData) -> Content:
+    counts = report.aggregates["sets"]
+    counts = counts[counts["pair"] == "gender"].set_index("paper_split")
     columns = {
         "texts": "With one pronoun",
         "right_length": "Of the right length",
@@ -23,7 +23,7 @@ def sets(material: Material) -> Content:
     data.loc[["train", "validation"], "evaluated"] = pd.NA
     note = (
         "The earlier year is split 64/16/20, and the event year is the evaluation set."
-        if material.layout.window.has_earlier_year
+        if report.window.has_earlier_year
         else "With no earlier year, the first half of the time before the event is split 80/20 for "
         "training and validation, its second half is the test set, and the time after is the "
         "evaluation set."
@@ -33,9 +33,9 @@ def sets(material: Material) -> Content:
     )
 
 
-def series_sizes(material: Material) -> Content:
-    counts = material.aggregates["sets"]
-    totals = counts[counts["paper_split"] != "evaluation"].groupby("series").sum(numeric_only=True)
+def series_sizes(report: ReportData) -> Content:
+    counts = report.aggregates["sets"]
+    totals = counts[counts["paper_split"] != "evaluation"].groupby("pair").sum(numeric_only=True)
     data = pd.DataFrame(
         {
             "Texts": totals["texts"],
@@ -51,8 +51,8 @@ def series_sizes(material: Material) -> Content:
     return Content(data.reset_index(names="Series"), note)
 
 
-def masks(material: Material) -> Content:
-    data = material.aggregates["mask_counts"]
+def masks(report: ReportData) -> Content:
+    data = report.aggregates["mask_counts"]
     columns = {
         "kind": "Kind",
         "masks": "Masks",
@@ -67,8 +67,8 @@ def masks(material: Material) -> Content:
     )
 
 
-def gaps(material: Material) -> Content:
-    found = material.aggregates["gaps"]
+def gaps(report: ReportData) -> Content:
+    found = report.gaps
     data = found.assign(
         utc_day=found["utc_day"].dt.date, usual_posts=found["usual_posts"].round().astype(int)
     )
@@ -79,15 +79,15 @@ def gaps(material: Material) -> Content:
         "declared": "Declared",
     }
     note = f"Days left out of evaluation: {len(found)}."
-    if material.settings.detect_gaps:
+    if report.settings.detect_gaps:
         note += (
             " A day that is not declared had under a fifth of the usual volume, reposts included."
         )
     return Content(data, note, data.rename(columns=columns))
 
 
-def class_imbalance(material: Material) -> Content:
-    counts = material.aggregates["pronoun_counts"].set_index("period")
+def class_imbalance(report: ReportData) -> Content:
+    counts = report.aggregates["pronoun_counts"].set_index("period")
     counts = counts.loc[[period for period in PERIODS if period in counts.index]].rename(
         index=PERIODS
     )

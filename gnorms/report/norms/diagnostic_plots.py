@@ -10,21 +10,19 @@ from gnorms.report.norms.diagnostic_tables import (
     describe_specifications,
     present,
 )
-from gnorms.report.norms.material import Material
 from gnorms.report.norms.plots import sides_over_time
+from gnorms.report.norms.report_data import ReportData
 
 _CHANGE_TITLE = "Change in separation (AUC)"
 _CHANGE = alt.Y("estimate:Q", title=_CHANGE_TITLE)
 
 
-def _adherence(material: Material) -> tuple[Chart, str]:
-    return sides_over_time(material, material.series(scorer="adherence"), "Adherence (AUC)")
+def _adherence(report: ReportData) -> tuple[Chart, str]:
+    return sides_over_time(report, report.series("adherence"), "Adherence (AUC)")
 
 
-def _vocabulary_drift(material: Material) -> tuple[Chart, str]:
-    chart, _ = sides_over_time(
-        material, material.series("share", "new_words"), "Share of words that are new"
-    )
+def _vocabulary_drift(report: ReportData) -> tuple[Chart, str]:
+    chart, _ = sides_over_time(report, report.series("new_words"), "Share of words that are new")
     note = (
         "Words that the adherence model did not see in training. A steady rise is drift, which the "
         "trend allows for. A jump at the event means new words or a new subject, and lowers "
@@ -33,34 +31,34 @@ def _vocabulary_drift(material: Material) -> tuple[Chart, str]:
     return chart, note
 
 
-def _event_study(material: Material) -> tuple[Chart, str]:
-    bins = present(material, "event_study")
+def _event_study(report: ReportData) -> tuple[Chart, str]:
+    bins = present(report, "event_study")
     note = (
         "Separation less its comparison, in bins of four weeks, against its mean before the "
         "event, with 95% intervals."
     )
-    if slope := material.analysis.estimates.get("robust.pre_trend"):
+    if slope := report.estimates.get("robust.pre_trend"):
         reading = "a clear trend" if slope.significant else "no clear trend"
         note += (
             f" Before the event there is {reading}: {slope.estimate:+.4f} in 30 days (p = "
             f"{slope.p:.3f})."
         )
     chart = _intervals(dated(bins, "day").encode(date_axis(), color=alt.value(COLOURS[0])))
-    return chart + event_line(material.layout.window.event), note
+    return chart + event_line(report.window.event), note
 
 
-def _false_dates(material: Material) -> tuple[Chart, str]:
-    dates = present(material, "false_dates")
+def _false_dates(report: ReportData) -> tuple[Chart, str]:
+    dates = present(report, "false_dates")
     kinds = ["Other verdicts", "Weaker or stronger"]
     marked = dates.assign(
         kind=dates["verdict"].isin(AT_THE_EVENT).map(dict(zip([False, True], kinds, strict=True)))
     )
     chart = _intervals(dated(marked, "day").encode(date_axis(), colour("kind", kinds)))
-    return chart + event_line(material.layout.window.event), describe_false_dates(dates)
+    return chart + event_line(report.window.event), describe_false_dates(dates)
 
 
-def _specifications(material: Material) -> tuple[Chart, str]:
-    curve = present(material, "specifications")
+def _specifications(report: ReportData) -> tuple[Chart, str]:
+    curve = present(report, "specifications")
     kinds = ["A plain step", "Beside a trend", "The verdict's"]
     kind = curve["trend"].map({False: kinds[0], True: kinds[1]}).mask(curve["is_main"], kinds[2])
     ranked = curve.assign(rank=range(1, len(curve) + 1), kind=kind)

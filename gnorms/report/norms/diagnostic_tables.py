@@ -4,18 +4,19 @@ import pandas as pd
 
 from gnorms.errors import UnsupportedError
 from gnorms.norms.counts import PERIODS
+from gnorms.norms.series import rows_of
 from gnorms.norms.verdict import AT_THE_EVENT
-from gnorms.report.norms.material import Material
+from gnorms.report.norms.report_data import ReportData
 from gnorms.report.table import Content, format_cell
 from gnorms.results import SIGNIFICANCE
 
 _HOLM = "The adjusted p allows for the number of rows (Holm)."
 
 
-def present(material: Material, name: str) -> pd.DataFrame:
-    if material.aggregates[name].empty:
+def present(report: ReportData, name: str) -> pd.DataFrame:
+    if report.aggregates[name].empty:
         raise UnsupportedError("There are too few periods with posts on one side of the event.")
-    return material.aggregates[name]
+    return report.aggregates[name]
 
 
 def _changes(frame: pd.DataFrame) -> dict[str, object]:
@@ -30,33 +31,34 @@ def _changes(frame: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def by_stratum(material: Material) -> Content:
-    if not material.settings.by:
+def by_subgroup(report: ReportData) -> Content:
+    if not report.settings.by:
         raise UnsupportedError("The study names no column. Set `by` in study.toml.")
-    found, strata = material.aggregates["by_stratum"], material.aggregates["strata"]
+    found, subgroups = report.aggregates["by_subgroup"], report.aggregates["subgroups"]
     if found.empty:
         raise UnsupportedError("No value of the column is shared by ten authors.")
     found = found.sort_values("posts", ascending=False)
     shown = {"Value": found["value"], "Posts": found["posts"], "Verdict": found["verdict"]}
     shown |= _changes(found) | {"Detectable": found["smallest_detectable"]}
     note = (
-        f"Separation for each value of `{material.settings.by}`, from the same model. Each "
+        f"Separation for each value of `{' × '.join(report.settings.by_columns)}`, from the same "
+        "model. Each "
         f"verdict stands alone. {_HOLM}"
     )
-    if hidden := int((~strata["published"]).sum()):
+    if hidden := int((~subgroups["published"]).sum()):
         note += (
             " Values not shown, as they have under ten authors or are not among the 50 largest: "
             f"{hidden}."
         )
     return Content(
-        found, note, pd.DataFrame(shown), list(strata.loc[strata["published"], "authors"])
+        found, note, pd.DataFrame(shown), list(subgroups.loc[subgroups["published"], "authors"])
     )
 
 
-def by_topic(material: Material) -> Content:
-    words = material.aggregates["topic_words"]
+def by_topic(report: ReportData) -> Content:
+    words = report.aggregates["topic_words"]
     names = words.sort_values("place").groupby("topic")["word"].agg(" ".join)
-    found = present(material, "by_topic").sort_values("posts", ascending=False)
+    found = present(report, "by_topic").sort_values("posts", ascending=False)
     found = found.assign(words=found["topic"].map(names))
     shown = {
         "Typical words": found["words"],
@@ -71,8 +73,8 @@ def by_topic(material: Material) -> Content:
     return Content(found, note, pd.DataFrame(shown | _changes(found)), list(words["authors"]))
 
 
-def false_dates(material: Material) -> Content:
-    dates = present(material, "false_dates")
+def false_dates(report: ReportData) -> Content:
+    dates = present(report, "false_dates")
     return Content(dates, describe_false_dates(dates))
 
 
@@ -86,8 +88,8 @@ def describe_false_dates(dates: pd.DataFrame) -> str:
     )
 
 
-def specifications(material: Material) -> Content:
-    curve = present(material, "specifications")
+def specifications(report: ReportData) -> Content:
+    curve = present(report, "specifications")
     return Content(curve, describe_specifications(curve))
 
 
@@ -100,21 +102,22 @@ def describe_specifications(curve: pd.DataFrame) -> str:
     )
 
 
-def length_filter(material: Material) -> Content:
-    cells = material.aggregates["side_checks"].query("scorer == 'right_length' and grain == 'week'")
-    prefix = cells["side"].map({"event": "", "earlier_year": "earlier_", "group": "control_"})
-    period = prefix + (cells["position"] >= 0).map({True: "after", False: "before"})
-    totals = cells.groupby(period)[["n_she", "n_he"]].sum()
+def length_filter(report: ReportData) -> Content:
+    rows = rows_of(report.measures, "right_length").query("grain == 'week'")
+    prefix = rows["side"].map({"event": "", "earlier_year": "earlier_", "group": "control_"})
+    period = prefix + (rows["position"] >= 0).map({True: "after", False: "before"})
+    totals = (
+        rows.assign(kept=rows["value"] * rows["texts"]).groupby(period)[["kept", "texts"]].sum()
+    )
     totals = totals.loc[[name for name in PERIODS if name in totals.index]].rename(index=PERIODS)
-    texts = totals.sum(axis=1)
     data = pd.DataFrame(
         {
-            "Texts with one pronoun": texts.astype(int),
-            "Of the right length": totals["n_she"] / texts,
+            "Texts with one pronoun": totals["texts"].round().astype(int),
+            "Of the right length": totals["kept"] / totals["texts"],
         }
     )
     note = "No step could be tested."
-    if step := material.analysis.estimates.get("robust.length_filter"):
+    if step := report.estimates.get("robust.length_filter"):
         note = f"The share kept moves by {step.estimate:+.3f} at the event (p = {step.p:.3f})."
         if step.significant:
             note += (
@@ -123,8 +126,8 @@ def length_filter(material: Material) -> Content:
     return Content(data.reset_index(names="Period"), note)
 
 
-def leak_audit(material: Material) -> Content:
-    found = material.aggregates["audit"]
+def leak_audit(report: ReportData) -> Content:
+    found = report.aggregates["audit"]
     if found.empty:
         raise UnsupportedError(
             "No word that ten authors used is clearly commoner with one pronoun."

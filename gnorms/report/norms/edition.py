@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from gnorms.norms.model_specs import DESCRIPTIONS
 from gnorms.report.edition import Edition, json_rows, selected_model
 from gnorms.report.figure import Figure
 from gnorms.report.norms import (
@@ -17,20 +18,29 @@ from gnorms.report.norms import (
     model_tables,
     plots,
     summary_tables,
+    timeline,
     word_tables,
 )
-from gnorms.report.norms.material import Material
 from gnorms.report.norms.regression_tables import TITLES, regression_table
+from gnorms.report.norms.report_data import ReportData
 from gnorms.report.table import Content, Table
 from gnorms.stats.cosine import cosine_count
 
-_TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
-    ("before_and_after", "Before and after the event", summary_tables.before_and_after),
-    ("estimates", "Tests of the changes", summary_tables.estimates),
+Tables = list[tuple[str, str, Callable[[ReportData], Content]]]
+_CORPUS_TABLES: Tables = [
+    ("by_year", "The corpus by year", timeline.by_year),
+    ("by_overall", "The corpus by the chosen column", timeline.by_subgroup),
+    ("models", "Model quality", summary_tables.models),
+    ("leak_audit", "Words that give the pronoun away", diagnostic_tables.leak_audit),
+]
+_SAMPLE_TABLES: Tables = [
     ("sample_flow", "What became of every record", summary_tables.sample_flow),
     ("event_hashtags", "Event hashtags and their correlates", summary_tables.event_hashtags),
-    ("models", "Model quality", summary_tables.models),
-    ("by", "Results for each value of the chosen column", diagnostic_tables.by_stratum),
+]
+_EVENT_TABLES: Tables = [
+    ("before_and_after", "Before and after the event", summary_tables.before_and_after),
+    ("estimates", "Tests of the changes", summary_tables.estimates),
+    ("by", "Results for each value of the chosen column", diagnostic_tables.by_subgroup),
     ("by_topic", "Changes by topic", diagnostic_tables.by_topic),
     ("false_dates", "False event dates", diagnostic_tables.false_dates),
     ("specifications", "Other reasonable specifications", diagnostic_tables.specifications),
@@ -39,7 +49,9 @@ _TABLES: list[tuple[str, str, Callable[[Material], Content]]] = [
         "Does the length filter keep the same share?",
         diagnostic_tables.length_filter,
     ),
-    ("leak_audit", "Words that give the pronoun away", diagnostic_tables.leak_audit),
+    *_SAMPLE_TABLES,
+]
+_PAPER_TABLES: Tables = [
     ("table_2", word_tables.EXAMPLES_TITLE, word_tables.examples_pointer),
     ("table_3", "Table 3. Sets and sample sizes", corpus_tables.sets),
     ("table_4", "Table 4. Models on the test set", model_tables.test_set_quality),
@@ -79,95 +91,137 @@ _PAPER_ORDER = (
 )
 
 
-_MODELS = {
-    "naive_bayes": "a multinomial Naive Bayes classifier",
-    "logistic": "a logistic regression on TF-IDF of words and word pairs",
-    "bow_wv": "a logistic regression on word vectors",
-    "lstm": "an LSTM on skip-gram word vectors",
-    "cnn": "a convolutional network on skip-gram word vectors",
-    "blend": "a blend of a TF-IDF logistic regression and an LSTM",
-}
+_TIMELINES = [
+    ("timeline", "The whole corpus", "separation", "Separation (AUC)"),
+    ("timeline_share", "The share of posts about women", "share", "Share about women"),
+]
 
 
-def edition_of(material: Material) -> Edition:
-    tables = [
-        Table.attempt(name, title, partial(build, material)) for name, title, build in _TABLES
-    ]
-    tables += [
-        Table.attempt(
-            f"table_{name}", title, partial(regression_table, material.analysis.paper, name)
-        )
-        for name, title in TITLES.items()
-    ]
+def edition_of(whole: ReportData, *events: ReportData) -> Edition:
+    """The first event's tables and figures have plain names, and later ones start `event_2_`."""
+    tables = _tables(whole, _CORPUS_TABLES if events else _CORPUS_TABLES + _SAMPLE_TABLES)
+    tables.append(Table.attempt("events", "The events", partial(timeline.events_table, events)))
     figures = [
-        Figure.attempt(name, title, partial(draw, material))
-        for name, title, draw in (*plots.PLOTS, *diagnostic_plots.PLOTS)
+        Figure.attempt(name, title, partial(timeline.timeline, whole, events, *drawn))
+        for name, title, *drawn in _TIMELINES
     ]
-    results = _results(material)
+    for one in events:
+        tables += _tables(one, _EVENT_TABLES)
+        figures += [
+            Figure.attempt(_prefix(one) + name, title, partial(draw, one))
+            for name, title, draw in (*plots.PLOTS, *diagnostic_plots.PLOTS)
+            if one.event == 1 or not name.startswith("figure_")
+        ]
+    for first in events[:1]:
+        tables += _tables(first, _PAPER_TABLES)
+        tables += [
+            Table.attempt(
+                f"table_{name}", title, partial(regression_table, first.analysis.paper, name)
+            )
+            for name, title in TITLES.items()
+        ]
+    results = _results(whole, events)
     page = {
-        "step": material.analysis.estimates.get("robust.separation"),
-        "levels": material.analysis.robust.levels.get("separation"),
-        "layout": material.layout,
-        "unit": results["design"]["unit"],
-        "model": _MODELS[selected_model(results)["family"]],
-        "verdict": material.analysis.robust.verdict,
-        "adherence": material.analysis.robust.adherence,
-        "window": material.layout.window,
+        "whole": whole,
+        "events": [(one, _prefix(one)) for one in events],
+        "summary": results["summary"],
+        "model": DESCRIPTIONS[selected_model(results)["family"]],
         "paper_order": _PAPER_ORDER.split(),
     }
-    return Edition(results, tables, figures, _data(material), page)
+    data = {"timeline": _periods(whole)}
+    for one in events:
+        data |= {_prefix(one) + name: frame for name, frame in _data(one).items()}
+    return Edition(results, tables, figures, data, page)
 
 
-def _data(material: Material) -> dict[str, pd.DataFrame]:
-    named = {measure: material.series(measure) for measure in ("separation", "level", "share")}
-    named["adherence"] = material.series(scorer="adherence")
-    named |= {check: material.series("share", check) for check in ("new_words", "right_length")}
-    # The mean of one post is that post's score.
-    periods = material.aggregates["periods"].query("stratum.isna() and topic.isna()")
-    periods = periods.drop(columns=["stratum", "topic"]).assign(
-        score_she=periods["score_she"].where(periods["n_she"] > 1),
-        score_he=periods["score_he"].where(periods["n_he"] > 1),
-    )
-    return {
+def _prefix(report: ReportData) -> str:
+    return f"event_{report.event}_" if report.event > 1 else ""
+
+
+def _tables(report: ReportData, listed: Tables) -> list[Table]:
+    prefix = _prefix(report)
+    return [
+        Table.attempt(prefix + name, title, partial(build, report)) for name, title, build in listed
+    ]
+
+
+def _periods(report: ReportData) -> pd.DataFrame:
+    """The mean of one post is that post's score, so a level needs more."""
+    rows = report.measures.query("topic.isna() and (measure != 'level' or texts > 2)")
+    starts = pd.to_timedelta(rows["position"] * rows["grain"].map({"day": 1, "week": 7}), "D")
+    days = pd.Timestamp(report.window.event) + starts
+    return rows.drop(columns=["event", "subgroup", "topic"]).assign(day=days)
+
+
+def _data(report: ReportData) -> dict[str, pd.DataFrame]:
+    measures = dict.fromkeys(["separation", *sorted(report.measures["measure"].unique())])
+    named = {measure: report.series(measure) for measure in measures}
+    data = {
         "series": pd.concat(named, names=["measure", "position"]).reset_index(),
-        "periods": periods,
-        "paper_days": material.aggregates["paper_days"].query("n > 1"),
-        **{
-            name: material.aggregates[name]
-            for name in ("hashtag_volume", "turnover", "event_study")
-        },
+        "periods": _periods(report),
+        "event_study": report.aggregates["event_study"],
+    }
+    if report.event == 1:
+        days = report.aggregates["days"].query("n > 1").rename(columns={"pair": "series"})
+        data |= {name: report.aggregates[name] for name in ("hashtag_volume", "turnover")}
+        data["paper_days"] = days
+    return data
+
+
+def _results(whole: ReportData, events: tuple[ReportData, ...]) -> dict[str, Any]:
+    """The keys at the top are the first event's."""
+    listed = [_event_results(one) for one in events]
+    without_event: dict[str, object] = {
+        "verdict": None,
+        "summary": timeline.described(whole),
+        "adherence": None,
+        "adherence_summary": None,
+        "counts": _counts(whole),
+        "estimates": [],
+        "levels": {},
+        "by": [],
+        "unsupported": {},
+        "design": {"window": [whole.window.first_day, whole.window.last_day], "unit": whole.unit},
+    }
+    top = {key: listed[0][key] for key in without_event} if listed else without_event
+    return top | {"models": json_rows(whole.models()), "events": listed}
+
+
+def _counts(report: ReportData) -> dict[str, object]:
+    counts = report.counts
+    return {
+        "read": int(counts.flow["posts"].sum()),
+        "kept": counts.kept,
+        "dropped": counts.dropped,
+        "by_period": json.loads(counts.by_period().to_json()),
     }
 
 
-def _results(material: Material) -> dict[str, Any]:
-    counts, analysis, layout = material.counts, material.analysis, material.layout
-    tested = analysis.robust.levels.get("separation")
+def _event_results(report: ReportData) -> dict[str, Any]:
+    robust, layout, window = report.robust, report.layout, report.window
+    tested = robust.levels.get("separation")
     return {
-        "verdict": analysis.robust.verdict.name,
-        "summary": analysis.robust.verdict.sentence,
-        "adherence": analysis.robust.adherence.name,
-        "adherence_summary": analysis.robust.adherence.sentence,
-        "counts": {
-            "read": int(counts.flow["posts"].sum()),
-            "kept": counts.kept,
-            "dropped": counts.dropped,
-            "by_period": json.loads(counts.by_period().to_json()),
-        },
-        "models": json_rows(material.models()),
-        "estimates": [asdict(estimate) for estimate in analysis.estimates.values()],
-        "levels": {measure: asdict(one) for measure, one in analysis.robust.levels.items()},
-        "by": json_rows(material.aggregates["by_stratum"]),
-        "unsupported": analysis.unsupported,
+        "date": window.event,
+        "name": report.name,
+        "verdict": robust.verdict.name,
+        "summary": robust.verdict.sentence,
+        "adherence": robust.adherence.name,
+        "adherence_summary": robust.adherence.sentence,
+        "counts": _counts(report),
+        "estimates": [asdict(estimate) for estimate in report.estimates.values()],
+        "levels": {measure: asdict(one) for measure, one in robust.levels.items()},
+        "by": json_rows(report.aggregates["by_subgroup"]),
+        "unsupported": report.unsupported,
         "design": {
-            "event": layout.window.event,
-            "window": [layout.window.first_day, layout.window.last_day],
+            "event": window.event,
+            "window": [window.first_day, window.last_day],
             "tested": tested and [tested.first_day, tested.last_day],
-            "years_earlier": layout.window.years_earlier,
+            "years_earlier": window.years_earlier,
             "period": layout.grain,
             "first_position": layout.first,
             "periods": layout.periods,
-            "cosines": cosine_count(layout.window.days),
+            "cosines": cosine_count(window.days),
             "comparison": layout.comparison,
-            "unit": material.aggregates["unit"]["unit"].iloc[0],
+            "unit": report.unit,
         },
     }

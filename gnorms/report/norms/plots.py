@@ -6,7 +6,7 @@ import pandas as pd
 
 from gnorms.errors import UnsupportedError
 from gnorms.report.figure import COLOURS, Chart, colour, date_axis, dated, event_line
-from gnorms.report.norms.material import Material
+from gnorms.report.norms.report_data import ReportData
 
 SIDE_NAMES = {
     "event": "Reached by the event",
@@ -16,12 +16,12 @@ SIDE_NAMES = {
 NO_PAPER_MODEL = "There were too few posts before the event to train the paper's model."
 
 
-def _separation(material: Material) -> tuple[Chart, str]:
-    return sides_over_time(material, material.series(), "Separation (AUC)")
+def _separation(report: ReportData) -> tuple[Chart, str]:
+    return sides_over_time(report, report.series(), "Separation (AUC)")
 
 
-def sides_over_time(material: Material, series: pd.DataFrame, title: str) -> tuple[Chart, str]:
-    layout = material.layout
+def sides_over_time(report: ReportData, series: pd.DataFrame, title: str) -> tuple[Chart, str]:
+    layout = report.layout
     if series.empty:
         raise UnsupportedError("No period has posts about both genders.")
     points = pd.concat(
@@ -57,17 +57,17 @@ def sides_over_time(material: Material, series: pd.DataFrame, title: str) -> tup
     return dots + steps + event_line(window.event), note
 
 
-def _hashtag_volume(material: Material) -> tuple[Chart, str]:
-    volume = material.aggregates["hashtag_volume"]
+def _hashtag_volume(report: ReportData) -> tuple[Chart, str]:
+    volume = report.aggregates["hashtag_volume"]
     if volume.empty:
         raise UnsupportedError("The study names no event hashtags. Set `hashtags` in study.toml.")
     names = {"hashtag": "Hashtag", "hashtag_or_word": "Hashtag or plain word"}
     y = alt.Y("value:Q", title="Share of original posts", axis=alt.Axis(format="~%"))
-    return _daily_lines(material, volume, names, y), "Shaded days are collection gaps."
+    return _daily_lines(report, volume, names, y), "Shaded days are collection gaps."
 
 
-def _turnover(material: Material) -> tuple[Chart, str]:
-    turnover = material.aggregates["turnover"]
+def _turnover(report: ReportData) -> tuple[Chart, str]:
+    turnover = report.aggregates["turnover"]
     if turnover.empty:
         raise UnsupportedError("The corpus names no authors.")
     names = {"entry_rate": "Entry", "exit_rate": "Exit"}
@@ -79,13 +79,13 @@ def _turnover(material: Material) -> tuple[Chart, str]:
         "collection gaps."
     )
     return _daily_lines(
-        material, standardised, names, alt.Y("value:Q", title="Standardised rate")
+        report, standardised, names, alt.Y("value:Q", title="Standardised rate")
     ), note
 
 
-def _follow_norms(material: Material) -> tuple[Chart, str]:
-    days = material.aggregates["paper_days"]
-    days = days[days["event_year"] & (days["series"] == "gender")]
+def _follow_norms(report: ReportData) -> tuple[Chart, str]:
+    days = report.aggregates["days"]
+    days = days[days["event_year"] & (days["pair"] == "gender")]
     if days.empty:
         raise UnsupportedError(NO_PAPER_MODEL)
     # Wilson's interval, which stays honest on a day with few posts.
@@ -104,17 +104,17 @@ def _follow_norms(material: Material) -> tuple[Chart, str]:
     band = base.mark_area(opacity=0.2, color=COLOURS[0]).encode(y, y2="high:Q")
     line = base.mark_line(strokeWidth=1.2, color=COLOURS[0]).encode(y="follow_norms:Q")
     note = "The share of each day's posts that the paper's model gets right, with its 95% interval."
-    return _with_gaps(material, band + line), note
+    return _with_gaps(report, band + line), note
 
 
-def _daily_lines(material: Material, frame: pd.DataFrame, names: dict[str, str], y: alt.Y) -> Chart:
+def _daily_lines(report: ReportData, frame: pd.DataFrame, names: dict[str, str], y: alt.Y) -> Chart:
     long = _every_day(frame).rename(columns=names).melt("day", list(names.values()), "series")
     lines = (
         dated(long, "day")
         .mark_line(strokeWidth=1.3)
         .encode(date_axis(), y, colour("series", list(names.values())))
     )
-    return _with_gaps(material, lines)
+    return _with_gaps(report, lines)
 
 
 def _every_day(frame: pd.DataFrame) -> pd.DataFrame:
@@ -122,9 +122,9 @@ def _every_day(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_index("day").sort_index().asfreq("D").reset_index()
 
 
-def _with_gaps(material: Material, chart: Chart) -> Chart:
-    window = material.layout.window
-    days = material.aggregates["gaps"]["utc_day"]
+def _with_gaps(report: ReportData, chart: Chart) -> Chart:
+    window = report.window
+    days = report.gaps["utc_day"]
     days = days[days >= pd.Timestamp(window.first_day)]
     gaps = dated(pd.DataFrame({"day": days, "end": days + pd.Timedelta(days=1)}), "day", "end")
     shading = gaps.mark_rect(color="#d5d9df").encode(date_axis(), x2="end:T")

@@ -3,18 +3,12 @@
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.report.norms.material import Material
+from gnorms.norms.model_specs import TITLES
+from gnorms.norms.robust import STEP_TESTS
+from gnorms.report.norms.report_data import ReportData
 from gnorms.report.sample_flow import flow_content
 from gnorms.report.table import Content, format_cell
 
-FAMILY_NAMES = {
-    "naive_bayes": "Naive Bayes",
-    "logistic": "Logistic",
-    "bow_wv": "BoW-WV",
-    "lstm": "LSTM",
-    "cnn": "CNN",
-    "blend": "Blend",
-}
 _HEADLINES = {
     "robust.separation": "Separation",
     "robust.separation_trend": "Separation, beside a trend",
@@ -29,10 +23,10 @@ _HEADLINES = {
 }
 
 
-def before_and_after(material: Material) -> Content:
-    layout = material.layout
+def before_and_after(report: ReportData) -> Content:
+    layout = report.layout
     rows: list[tuple] = []
-    for measure, one in material.analysis.robust.levels.items():
+    for measure, one in report.robust.levels.items():
         title, change = _HEADLINES[f"robust.{measure}"], one.after - one.before
         rows.append((title, "Around the event", one.before, one.after, change))
         if one.comparison_before is not None and one.comparison_after is not None:
@@ -50,13 +44,17 @@ def before_and_after(material: Material) -> Content:
     return Content(data, note, shown.rename(columns=str.capitalize))
 
 
-def estimates(material: Material) -> Content:
-    found = [one for name in _HEADLINES if (one := material.analysis.estimates.get(name))]
+def estimates(report: ReportData) -> Content:
+    added = report.robust.estimates.keys() - STEP_TESTS.keys() - {"robust.new_words"}
+    titles = _HEADLINES | {
+        name: name.removeprefix("robust.").replace("_", " ").capitalize() for name in sorted(added)
+    }
+    found = [one for name in titles if (one := report.estimates.get(name))]
     if not found:
         raise UnsupportedError("There are too few posts on one side of the event.")
     shown = pd.DataFrame(
         {
-            "Measure": _HEADLINES[one.id],
+            "Measure": titles[one.id],
             "Estimate": one.estimate,
             "95% interval": f"{format_cell(one.low)} to {format_cell(one.high)}",
             "p": "< 0.001" if one.p < 0.001 else one.p,
@@ -64,7 +62,7 @@ def estimates(material: Material) -> Content:
         }
         for one in found
     )
-    compared = material.layout.compared_with
+    compared = report.layout.compared_with
     note = (
         f"Each estimate is the change at the event{compared and ' less the change '}{compared}"
         f"{compared and ', unless it is of one side alone'}. "
@@ -72,27 +70,25 @@ def estimates(material: Material) -> Content:
         "allow for neighbouring periods being alike, except where stated and in the paper's "
         "baseline."
     )
-    return Content(pd.DataFrame(map(vars, material.analysis.estimates.values())), note, shown)
+    return Content(pd.DataFrame(map(vars, report.estimates.values())), note, shown)
 
 
-def sample_flow(material: Material) -> Content:
-    by_sentence = material.aggregates["unit"]["unit"].iloc[0] == "sentence"
+def sample_flow(report: ReportData) -> Content:
+    by_sentence = report.unit == "sentence"
     note = (
         "The unit is the sentence: a post is kept if any of its sentences is, and they share its "
         "weight."
     )
-    return flow_content(*material.counts.table(), note if by_sentence else "")
+    return flow_content(*report.counts.table(), note if by_sentence else "")
 
 
-def event_hashtags(material: Material) -> Content:
-    if not material.settings.hashtags:
+def event_hashtags(report: ReportData) -> Content:
+    if not (report.settings.hashtags or any(one.hashtags for one in report.settings.events)):
         raise UnsupportedError("The study names no event hashtags. Set `hashtags` in study.toml.")
-    found = material.aggregates["event_hashtags"].sort_values(
-        ["declared", "posts"], ascending=False
-    )
+    found = report.aggregates["event_hashtags"].sort_values(["declared", "posts"], ascending=False)
     if found.empty:
         raise UnsupportedError("No post in the window has one of the study's `hashtags`.")
-    common = found[found["published"]].drop(columns="published")
+    common = found[found["published"]].drop(columns=["event", "published"])
     note = (
         "Posts with these hashtags are left out of evaluation, so that talk of the event itself "
         "is not taken for a change."
@@ -109,12 +105,12 @@ def event_hashtags(material: Material) -> Content:
     return Content(common, note, shown, list(common["authors"]))
 
 
-def models(material: Material) -> Content:
-    everything = material.models()
+def models(report: ReportData) -> Content:
+    everything = report.models()
     robust = everything[everything["profile"] == "robust"]
     shown = pd.DataFrame(
         {
-            "Model": robust["family"].map(FAMILY_NAMES),
+            "Model": robust["family"].map(TITLES),
             "Validation AUC": robust["validation_auc"].astype(float),
             "Held-out AUC": robust["auc"],
             "Behind the verdict": robust["selected"].map({True: "yes", False: ""}),

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.report.norms.material import Material
+from gnorms.report.norms.report_data import ReportData
 from gnorms.report.table import Content, Table
 
 EXAMPLES_TITLE = "Table 2. Examples of input posts"
@@ -22,14 +22,14 @@ def examples_table(examples: pd.DataFrame) -> Table:
     return Table("table_2", EXAMPLES_TITLE, Content(data, note))
 
 
-def examples_pointer(material: Material) -> Content:
+def examples_pointer(report: ReportData) -> Content:
     raise UnsupportedError(
         "It quotes single posts, so it is in the study's private/ folder and not here."
     )
 
 
-def word_colours(material: Material, balanced: bool) -> Content:
-    words = material.aggregates["word_colours"]
+def word_colours(report: ReportData, balanced: bool) -> Content:
+    words = report.aggregates["word_colours"]
     words = (
         words[words["balanced"] == balanced]
         .drop(columns="balanced")
@@ -49,12 +49,10 @@ def word_colours(material: Material, balanced: bool) -> Content:
     return Content(words, note, shown, list(words["authors"]))
 
 
-def word_changes(material: Material) -> Content:
-    if not material.layout.window.has_earlier_year:
+def word_changes(report: ReportData) -> Content:
+    if not report.window.has_earlier_year:
         raise UnsupportedError("The corpus does not cover the same dates a year earlier.")
-    words = material.aggregates["word_changes"].sort_values(
-        ["fall", "word"], ascending=[False, True]
-    )
+    words = report.aggregates["word_changes"].sort_values(["fall", "word"], ascending=[False, True])
     if words.empty:
         raise UnsupportedError("No word that ten authors used is in five posts of each year.")
     columns = {

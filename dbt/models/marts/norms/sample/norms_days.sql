@@ -1,1 +1,1 @@
-{{ study_days(ref('norms_window')) }}
+{{ event_days(ref('norms_windows')) }}

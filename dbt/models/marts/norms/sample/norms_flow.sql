@@ -1,49 +1,32 @@
-with posts as (
-    select * from {{ ref('norms_posts') }}
+with events as (
+    select event from {{ source('study', 'raw_events') }}
 ),
 
--- A post of several sentences gets the outcome of the one that came furthest.
-candidates as (
+daily as (
     select
-        part,
-        place,
-        arg_max(
-            drop_reason, list_position(['both_pronouns', 'generic_pronoun', 'too_short', 'too_long', 'repeated_text'], drop_reason)
-        ) as drop_reason
-    from {{ ref('norms_candidates') }}
-    where series = 'gender'
-    group by part, place
-),
-
-sampled as (
-    select distinct part, place, coalesce(left_out, 'kept') as outcome
-    from {{ ref('norms_sample') }}
-    where series = 'gender'
-),
-
-parts as (
-    select * from {{ source('study', 'raw_parts') }}
+        outcomes.*,
+        events.event,
+        case when days.day is not null and (event_year or not is_control) then days.period end as period
+    from {{ ref('norms_daily_outcomes') }} as outcomes
+    cross join events
+    left join {{ ref('norms_days') }} as days on days.event = events.event and days.day = outcomes.day
 ),
 
 outcomes as (
-    select
-        posts.period,
-        coalesce(posts.drop_reason, sampled.outcome, candidates.drop_reason, 'no_pronoun') as outcome,
-        1 as posts
-    from posts
-    left join candidates using (part, place)
-    left join sampled using (part, place)
-
+    select event, period, is_control, case when is_usable and period is null then 'outside_window' else outcome end, posts
+    from daily
+    where outcome != 'sampled' or period is null
     union all
-    select posts.period, 'duplicate', parts.files - 1
-    from posts
-    join parts using (part)
-    where parts.files > 1
-
+    select event, period, side = 'group', coalesce(left_out, 'kept'), 1
+    from (select distinct event, part, place, period, side, left_out from {{ ref('norms_sample') }})
     union all
-    select 'outside', reason, records from {{ source('study', 'raw_rejections') }}
+    select event, null, false, reason, records from {{ source('study', 'raw_rejections') }} cross join events
 )
 
-select period, outcome, sum(posts)::bigint as posts
-from outcomes
-group by period, outcome
+select
+    event,
+    coalesce(case when is_control then 'control_' else '' end || counted.period, 'outside') as period,
+    outcome,
+    sum(posts)::bigint as posts
+from outcomes as counted (event, period, is_control, outcome, posts)
+group by all

@@ -1,12 +1,12 @@
 with settings as (
-    select * from {{ source('study', 'raw_settings') }}
+    select * from {{ source('study', 'raw_questions') }}
 ),
 
 -- Downloads fail by the UTC day, and lose reposts along with the rest.
 volume as (
-    select posted_at::date as utc_day, count(*) as posts
-    from {{ ref('norms_posts') }}
-    where drop_reason is distinct from 'duplicate'
+    select utc_day, sum(posts)::bigint as posts
+    from {{ ref('norms_daily_outcomes') }}
+    where outcome != 'duplicate'
     group by utc_day
 ),
 

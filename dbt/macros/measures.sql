@@ -1,0 +1,107 @@
+{# From single texts to the long table of measures. A row of it has the columns of `measure_columns`. #}
+
+{% macro measure_columns() -%}
+    event, measure, model, subgroup, topic, side, grain, position, value, variance, texts
+{%- endmacro %}
+
+{# Weighted AUC and mean scores for each value of `keys`. Ties count half. #}
+{% macro auc_cells(scored, keys) -%}
+    {%- set keys = keys | join(', ') -%}
+    with by_score as (
+        select
+            {{ keys }},
+            score,
+            sum(weight * label) as she,
+            sum(weight * (1 - label)) as he
+        from {{ scored }}
+        group by {{ keys }}, score
+    ),
+
+    ranked as (
+        select *, sum(he) over (partition by {{ keys }} order by score rows unbounded preceding) as he_so_far
+        from by_score
+    )
+
+    select
+        {{ keys }},
+        sum(she)::double as n_she,
+        sum(he)::double as n_he,
+        sum(she * (he_so_far - he / 2)) / nullif(sum(she) * sum(he), 0) as auc,
+        sum(she * score) / nullif(sum(she), 0) as score_she,
+        sum(he * score) / nullif(sum(he), 0) as score_he
+    from ranked
+    group by {{ keys }}
+{%- endmacro %}
+
+
+{# Each text again for its day, its week counted from the event, and the whole of its side.
+   `texts` has an event, a subgroup, a topic, a side, a day_offset and has_twin.
+   One with a topic also counts in that topic's week. The whole corpus, event 0, needs no days. #}
+{% macro by_period(texts) -%}
+    select
+        texts.* replace (case when by_topic then topic end as topic),
+        grain,
+        case grain when 'day' then day_offset when 'week' then floor(day_offset / 7)::integer else 0 end as position
+    from {{ texts }} as texts
+    cross join (values ('day', false), ('week', false), ('all', false), ('week', true)) as grains (grain, by_topic)
+    where (has_twin or grain = 'all') and (topic is not null or not by_topic)
+        and (event > 0 or (grain != 'day' and not by_topic))
+{%- endmacro %}
+
+{# A measure that is the weighted mean of a `value` from 0 to 1, over all topics and subgroups.
+   `texts` has an event, a side, a day_offset, has_twin, a weight and that value. #}
+{% macro mean_measure(name, texts) -%}
+    select
+        event, '{{ name }}' as measure, null::varchar as model, subgroup, topic, side, grain, position,
+        weighted_avg(value, weight) as value, 1 / (4 * sum(weight)) as variance, sum(weight)::double as texts
+    from ({{ by_period('(select *, null::varchar as subgroup, null::integer as topic from ' ~ texts ~ ')') }})
+    group by event, subgroup, topic, side, grain, position
+{%- endmacro %}
+
+{# Each AUC, under the `measure` and `model` that `scored` gives it, and the verdict's model's level and share.
+   A variance is the one that chance would give. The test takes its scale from the data. #}
+{% macro score_measures(scored) -%}
+    {%- set keys = ['event', 'measure', 'model', 'subgroup', 'topic', 'side', 'grain', 'position'] -%}
+    with periods as ({{ by_period(scored) }}),
+
+    cells as (
+        select *, n_she + n_he as texts, 1 / nullif(n_she, 0) + 1 / nullif(n_he, 0) as spread
+        from ({{ auc_cells('periods', keys) }})
+    ),
+
+    verdicts_model as (
+        select * from cells where measure = 'separation' and model is null
+    ),
+
+    measured as (
+        select *, auc as value, spread / 12 as variance from cells
+        union all
+        select * replace ('level' as measure), (score_she + score_he) / 2, spread / 16 from verdicts_model
+        union all
+        select * replace ('share' as measure), n_she / texts, 1 / (4 * texts) from verdicts_model
+    )
+
+    select {{ measure_columns() }} from measured where value is not null
+{%- endmacro %}
+
+{# Sums from which any of the paper's regressions can be had exactly. #}
+{% macro panel_cells(scored, days, keys) -%}
+    {%- set keys = (keys + ['day', 'label']) | join(', ') -%}
+    with cells as (
+        select
+            {{ keys }},
+            sum(weight)::double as n,
+            sum(weight * ((score >= threshold) = (label = 1))::integer)::double as follow_norms,
+            sum(weight * score) as gendered_language,
+            sum(weight * score * score) as gendered_language_squares
+        from {{ scored }}
+        group by {{ keys }}
+    )
+
+    select
+        {{ keys }}, event_year, day_offset, calendar_day,
+        n, follow_norms, gendered_language, gendered_language_squares
+    from cells
+    join {{ days }} using (day)
+{%- endmacro %}
+

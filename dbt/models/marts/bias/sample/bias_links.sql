@@ -1,0 +1,83 @@
+with records as (
+    select * from {{ ref('bias_records') }}
+    anti join {{ ref('duplicate_posts') }} using (part, place)
+),
+
+duplicates as (
+    select * from {{ ref('bias_records') }}
+    semi join {{ ref('duplicate_posts') }} using (part, place)
+),
+
+people as (
+    select * from {{ ref('bias_people') }}
+),
+
+groups as (
+    select * from {{ ref('bias_groups') }}
+),
+
+posts as (
+    select * from records where role in ('posts', 'threads')
+),
+
+replies as (
+    select * from records where {{ is_reply() }}
+),
+
+-- Some exports number their posts from 1, in each file or for each addressee.
+posts_by_id as (
+    select id_key, count(distinct author_key) as authors, any_value(author_key) as author_key from posts group by id_key
+),
+
+posts_by_author as (
+    select id_key, author_key, count(*) as posts from posts group by id_key, author_key
+),
+
+addressed as (
+    select
+        replies.*,
+        coalesce(replies.addressee_key, posts_by_id.author_key) as post_author_key,
+        coalesce((replies.addressee_key is null and authors > 1) or posts_by_author.posts > 1, false) as is_ambiguous
+    from replies
+    left join posts_by_id on posts_by_id.id_key = replies.reply_to_key
+    left join posts_by_author on posts_by_author.id_key = replies.reply_to_key
+        and posts_by_author.author_key = coalesce(replies.addressee_key, posts_by_id.author_key)
+),
+
+linked as (
+    select
+        addressed.part,
+        addressed.place,
+        posts.part as post_part,
+        posts.place as post_place,
+        case when not is_ambiguous then groups.label end as label,
+        -- Any of the three tables may hold a column.
+        list_transform(
+            list_zip(addressed.cells, coalesce(posts.cells, []), coalesce(people.cells, [])),
+            lambda given: coalesce(given[1], given[2], given[3])
+        ) as given_cells,
+        case
+            when is_ambiguous then 'ambiguous_post'
+            when posts.place is null then 'no_post'
+            when addressed.author_key = posts.author_key then 'own_reply'
+            when people.genders > 1 then 'two_genders'
+            when people.gender is null then 'no_gender'
+            when groups.label is null then 'other_gender'
+            when {{ is_filtered_out('given_cells') }} then 'filtered_out'
+            when addressed.repost then 'repost'
+            when addressed.tokens is null then 'empty_text'
+            when len(string_split(addressed.tokens, ' ')) < 4 then 'too_short'
+            when posts.tokens is null then 'empty_post'
+        end as drop_reason
+    from addressed
+    left join posts on posts.id_key = addressed.reply_to_key and posts.author_key = addressed.post_author_key
+        and not is_ambiguous
+    left join people on people.addressee_key = addressed.post_author_key
+    left join groups on groups.gender = people.gender and people.genders = 1
+    cross join {{ source('study', 'raw_bias_settings') }}
+
+    union all
+    select part, place, null, null, null, null, 'duplicate' from duplicates where {{ is_reply() }}
+)
+
+select part, place, post_part, post_place, label, given_cells as cells, drop_reason from linked

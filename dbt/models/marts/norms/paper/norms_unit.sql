@@ -1,2 +1,0 @@
-select case when max(sentence) > 0 then 'sentence' else 'post' end as unit
-from {{ ref('norms_texts') }}

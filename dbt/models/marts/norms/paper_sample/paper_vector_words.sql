@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ frequent_words(ref('paper_vector_corpus')) }}

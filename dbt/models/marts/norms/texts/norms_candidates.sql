@@ -1,0 +1,1 @@
+{{ labelled_units(ref('norms_units'), "'gender'") }}

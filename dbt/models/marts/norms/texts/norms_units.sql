@@ -1,0 +1,1 @@
+{{ text_units(ref('norms_pronoun_posts')) }}

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ frequent_words(ref('norms_vector_corpus')) }}

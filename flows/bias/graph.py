@@ -1,0 +1,37 @@
+"""The bias study's stages, and what each depends on."""
+
+from gnorms.run_key import masking_files, other_files
+from gnorms.warehouse.bias import read_counts
+
+from ..definition import StudyDefinition
+from ..stage import Stage
+from .estimating import estimates
+from .matching import matching
+from .reporting import report
+from .sampling import sample
+from .scoring import load_views, scores
+from .training import classifiers
+from .validation import validate
+
+_SAMPLING = ("genders", "traits", "keep", "drop", "seed")
+
+BIAS = StudyDefinition(
+    stages=(
+        Stage(sample, ("clean",), _SAMPLING, masking_files, ("replies",), in_warehouse=True),
+        Stage(
+            matching,
+            ("sample",),
+            ("max_training_posts",),
+            also=lambda study: study.settings.effort == "quick",
+            suites=("matching",),
+        ),
+        Stage(classifiers, ("matching",), suites=("models",)),
+        Stage(scores, ("classifiers",), suites=("scores",), in_warehouse=True),
+        Stage(estimates, ("scores",), ("transfer",), other_files, ("estimates",)),
+        Stage(report, ("estimates",), suites=("report",)),
+    ),
+    load_views=load_views,
+    counts=lambda folder: read_counts(folder).table(),
+    volume=lambda folder: None,
+    validate=validate,
+)

@@ -1,0 +1,34 @@
+"""The stage that publishes a bias study."""
+
+from pydantic import TypeAdapter
+
+from gnorms.bias.model_specs import headline
+from gnorms.bias.verdict import Finding
+from gnorms.report.bias.edition import edition_of, private_tables
+from gnorms.report.bias.report_data import ReportData
+from gnorms.settings import BiasSettings
+from gnorms.store.frames import read_frames
+from gnorms.warehouse.bias import read_counts, with_texts, write_private_scores
+
+from ..publishing import publishing
+from ..stage import Work
+from .estimating import scored_of
+
+
+def report(work: Work[BiasSettings]) -> None:
+    """Publish the report, tables, figures and data, all at once."""
+    folder, scored, estimated = work.folder, scored_of(work.folder), work.folder.stage("estimates")
+    data = ReportData(
+        work.study.settings,
+        read_counts(folder),
+        TypeAdapter(Finding).validate_json((estimated / "finding.json").read_bytes()),
+        headline(scored.store),
+        read_frames(estimated),
+    )
+    with publishing(work, edition_of(data), scored.store.folder):
+        write_private_scores(folder, list(scored.scores))
+        ranked, examples = (
+            with_texts(folder, rows) for rows in (scored.ranked_replies(), scored.examples())
+        )
+        for table in private_tables(ranked, examples):
+            table.write(folder.private)

@@ -1,0 +1,39 @@
+"""The stage that trains, for each event, a model of the texts before it."""
+
+from gnorms.models.family import Context
+from gnorms.models.scores import score_files, write_scores
+from gnorms.models.vocabulary import Vocabulary
+from gnorms.norms.examples import Examples
+from gnorms.norms.model_specs import adherence_spec
+from gnorms.norms.selection import Catalogue, try_on_validation
+from gnorms.quality.samples import score_rows
+from gnorms.settings import NormsSettings
+from gnorms.warehouse import connection
+
+from ..stage import Work
+
+
+def adherence(work: Work[NormsSettings]) -> None:
+    """Score each event's texts by the norms from before it."""
+    folder, settings, trials = work.folder, work.study.settings, []
+    for event in range(1, len(settings.all_events) + 1):
+        spec, own = adherence_spec(event), f"event = {event}"
+        columns, limit = "masked, label, fold, validation_slice", settings.max_training_posts
+        before = connection.select(
+            folder, "adherence_texts", columns, "text_id", f"{own} and before_event", limit
+        )
+        masked = before["masked"].combine_chunks()
+        vocabulary = Vocabulary.of_texts(masked)
+        examples = Examples.of(vocabulary.encode(masked), before)
+        fitted = examples.fit(spec, Context(vocabulary))
+        trials.append(try_on_validation(spec, fitted, examples))
+        batches = connection.select_in_batches(
+            folder, "adherence_texts", "text_id, masked, fold", "text_id", own
+        )
+        for shard, batch in enumerate(batches):
+            texts, folds = vocabulary.encode(batch["masked"]), batch["fold"].to_numpy()
+            logits = fitted.held_out_logits(texts, folds)
+            write_scores(work.output, spec.name, batch["text_id"].to_numpy(), logits, shard)
+        work.advance(event / len(settings.all_events))
+    Catalogue(trials).save(work.output)
+    work.check("scores", score_rows(score_files(work.output)))

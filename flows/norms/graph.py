@@ -1,0 +1,68 @@
+"""The norms study's stages, and what each depends on.
+
+The corpus is scored once, by `texts`, `vectors`, `classifiers` and `scores`, which read no event,
+comparison, group or filter. The stages of the paper's profile read only the first event.
+"""
+
+from gnorms.run_key import masking_files, other_files
+from gnorms.settings import NormsSettings
+from gnorms.store.study import Study
+from gnorms.warehouse.connection import read_model
+from gnorms.warehouse.norms import read_counts
+
+from ..definition import StudyDefinition
+from ..stage import Stage
+from .adherence import adherence
+from .corpus import texts
+from .estimating import estimates
+from .measuring import load_views, measures
+from .paper import paper_models
+from .paper_sampling import paper_sample
+from .reporting import report
+from .sampling import sample
+from .scoring import scores
+from .training import classifiers
+from .validation import validate
+from .vectors import paper_vectors, vectors
+
+_SELECTION = ("comparison", "keep", "drop", "gaps", "detect_gaps")
+_QUESTIONS = (*_SELECTION, "event", "events", "window", "hashtags", "by")
+_TRAINING = ("effort", "max_training_posts")
+
+
+def _first_event(study: Study[NormsSettings]) -> object:
+    first = [event.model_dump(exclude={"name"}) for event in study.settings.all_events[:1]]
+    return first, study.settings.effort == "quick"
+
+
+def _vector_source(study: Study[NormsSettings]) -> object:
+    return study.settings.effort != "quick" and (study.settings.vectors.trainer, other_files(study))
+
+
+NORMS = StudyDefinition(
+    stages=(
+        Stage(texts, ("clean",), ("unit", "tokens", "seed"), masking_files, ("texts",), True),
+        # Before the training, so that a mistake in the settings shows at once.
+        Stage(sample, ("texts",), _QUESTIONS, suites=("sample",), in_warehouse=True),
+        Stage(vectors, ("texts",), also=_vector_source, suites=("vectors",)),
+        Stage(classifiers, ("vectors",), _TRAINING, suites=("models",)),
+        Stage(scores, ("classifiers",), suites=("scores",)),
+        Stage(adherence, ("sample",), ("max_training_posts",), suites=("scores",)),
+        # It reads the first event's rows of `sample`, which other events do not change.
+        Stage(paper_sample, ("texts",), _SELECTION, _first_event, ("texts",), True),
+        Stage(paper_vectors, ("paper_sample",), also=_vector_source, suites=("vectors",)),
+        Stage(paper_models, ("paper_vectors",), _TRAINING, suites=("models", "scores")),
+        Stage(
+            measures,
+            ("sample", "scores", "adherence", "paper_models"),
+            suites=("measures",),
+            in_warehouse=True,
+        ),
+        Stage(estimates, ("measures",), suites=("estimates",)),
+        Stage(report, ("estimates",), suites=("report",)),
+    ),
+    load_views=load_views,
+    counts=lambda folder: read_counts(folder).table(),
+    volume=lambda folder: read_model(folder, "norms_volume"),
+    validate=validate,
+)

@@ -1,0 +1,42 @@
+"""The norms paper's networks, which read word vectors."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import torch
+
+from gnorms.models.family import Arrays, Config, Context, ModelSpec
+from gnorms.models.linear import Split
+from gnorms.models.networks import PAPER_DESIGNS, Design, Network, build_network
+from gnorms.models.sequences import Labelled
+from gnorms.models.training import train_network
+
+
+@dataclass
+class VectorFamily:
+    name: str
+    title: str
+    description: str
+    effort: str | None
+    column: str = "masked"
+    is_network: bool = True
+
+    def fit(
+        self, spec: ModelSpec, data: Labelled, splits: Sequence[Split], context: Context
+    ) -> list[Network]:
+        design, vectors = spec.design or PAPER_DESIGNS[self.name], context.vectors()
+        sets = ((data.take(split.train), data.take(split.validation)) for split in splits)
+        return [train_network(design, vectors, context.width, *one, context.seed) for one in sets]
+
+    def save(self, model: Network) -> tuple[Arrays, Config]:
+        return model.arrays(), {"design": asdict(model.design), "width": model.width}
+
+    def load(self, arrays: Arrays, config: Config, context: Context) -> Network:
+        network = build_network(Design(**config["design"]), context.vectors(), config["width"])
+        network.load_state_dict({name: torch.from_numpy(one) for name, one in arrays.items()})
+        return network
+
+
+BAG_OF_VECTORS = VectorFamily("bow_wv", "BoW-WV", "a logistic regression on word vectors", "full")
+LSTM = VectorFamily("lstm", "LSTM", "an LSTM on skip-gram word vectors", "standard")
+CNN = VectorFamily("cnn", "CNN", "a convolutional network on skip-gram word vectors", "full")

@@ -1,0 +1,42 @@
+{# The warehouse's tokens, masks and substitutions, for texts that come from Python. #}
+
+{% macro tokenise_texts(texts) -%}
+    select {{ tokens('normalised') }} as tokens
+    from (select {{ normalise('text') }} as normalised from {{ texts }})
+{%- endmacro %}
+
+
+{% macro mask_texts(texts, pronouns, masks) -%}
+    with tokenised as (
+        select 'gender' as pair, number, array_to_string({{ tokens('words') }}, ' ') as tokens
+        from (select number, {{ normalise('text') }} as words from {{ texts }})
+    )
+
+    select coalesce(masked, '') as masked
+    from tokenised
+    left join ({{ blank_and_mask('tokenised', ['number'], pronouns, masks) }}) using (number)
+    order by number
+{%- endmacro %}
+
+{# `texts` has a `number`, a `text` and the `names` of its addressee. #}
+{% macro substitute_texts(texts, substitutions) -%}
+    with named as (
+        select number, words, names, hash(names) as addressee
+        from (select number, names, {{ normalise('text') }} as words from {{ texts }})
+    ),
+
+    people as (
+        select distinct addressee, names from named
+    ),
+
+    tokenised as (
+        select number, addressee, array_to_string({{ tokens('words') }}, ' ') as tokens from named
+    ),
+
+    own as ({{ own_names('people', substitutions) }})
+
+    select coalesce(masked, '') as masked
+    from tokenised
+    left join ({{ substitute('tokenised', substitutions, 'own') }}) using (number)
+    order by number
+{%- endmacro %}

@@ -1,0 +1,32 @@
+"""What the norms study puts in the warehouse to make its texts, whatever is asked of them."""
+
+import re
+
+import pyarrow as pa
+
+from gnorms.settings import NormsSettings
+from gnorms.store.study import StudyFolder
+from gnorms.text.lexicon import Lexicon
+from gnorms.text.pack import Pack, abbreviations
+from gnorms.warehouse.sources import TEXTS, load, settings_row
+
+
+def load_corpus_settings(
+    folder: StudyFolder, settings: NormsSettings, pack: Pack, lexicon: Lexicon
+) -> None:
+    # A single letter is an initial, unless it is the English I.
+    short = "|".join([*map(re.escape, abbreviations(pack)), "[a-hj-z]"])
+    row = {
+        "unit": (settings.unit, pa.string()),
+        "min_tokens": (settings.tokens[0], pa.int32()),
+        "max_tokens": (settings.tokens[1], pa.int32()),
+        "seed": (settings.seed, pa.int32()),
+        "languages": ([code.lower() for code in pack.grammar.codes], TEXTS),
+        "object_pronouns": (list(pack.grammar.object_pronouns or ()), TEXTS),
+        "all_pronouns": (pack.grammar.all_pronouns, TEXTS),
+        "pronoun_prefixes": (pack.grammar.pronoun_prefixes, TEXTS),
+        "function_words": (pack.function_words, TEXTS),
+        "abbreviation_pattern": (rf"((?:^|[\s.(])(?:{short})\.) ", pa.string()),
+    }
+    tables = {"raw_pronouns": lexicon.pronouns, "raw_masks": lexicon.masks}
+    load(folder, tables | {"raw_corpus_settings": pa.table(settings_row(row))})

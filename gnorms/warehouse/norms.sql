@@ -1,0 +1,75 @@
+{# What the norms study's stages read from the warehouse, beyond whole models. #}
+
+{# The side, and whether a text is left out, are those of the first event. #}
+{% macro private_scores() -%}
+    copy (
+        with robust as (
+            select texts.*, topic, score, sample.side, sample.left_out
+            from norms_texts as texts
+            join raw_topics using (text_id)
+            join (select text_id, score from stg_scores join raw_models using (model) where selected and profile = 'robust')
+                using (text_id)
+            left join (select * from norms_sample where event = (select least(max(event), 1) from raw_events)) as sample
+                using (text_id)
+        ),
+
+        paper as (
+            select texts.*, predictions.score
+            from paper_texts as texts
+            left join paper_predictions as predictions using (text_id)
+            where pair = 'gender'
+        )
+
+        select
+            day, coalesce(robust.side, paper.side) as side, label, robust.fold, robust.topic, paper.paper_split,
+            coalesce(robust.left_out, paper.left_out) as left_out,
+            printf('%016x', coalesce(robust.author_key, paper.author_key)) as author, masked as text,
+            robust.score as robust_score, paper.score as paper_score
+        from robust
+        full join paper using (part, place, sentence, day, label, masked)
+        order by day, text
+    ) to $path (format parquet)
+{%- endmacro %}
+
+{% macro private_examples() -%}
+    select masked as text, label, predicted, score
+    from paper_predictions
+    where paper_split = 'test'
+    qualify row_number() over (partition by label, predicted order by text_id) <= 5
+    order by label = predicted desc, label desc, text_id
+{%- endmacro %}
+
+{% macro validation_sample() -%}
+    select
+        texts.masked, texts.label, texts.fold, texts.validation_slice, texts.draw, texts.day, texts.weight, sample.side,
+        sample.day_offset, sample.has_twin, sample.left_out is null as evaluated, scored.topic, scored.score
+    from norms_sample as sample
+    join norms_texts as texts using (text_id)
+    join (
+        select text_id, topic, score
+        from stg_scores
+        join raw_models using (model)
+        join raw_topics using (text_id)
+        where selected and profile = 'robust'
+    ) as scored using (text_id)
+    where event = 1
+    order by text_id
+{%- endmacro %}
+
+{% macro monitor_span() -%}
+    select data_first_day as first, least(data_last_day, current_date) as last from norms_windows where event = 0
+{%- endmacro %}
+
+{# Weeks count from `start`, a date. #}
+{% macro monitor_texts(start, first_week, end_week, limit="all") -%}
+    select masked, label, weight, floor((day - date '{{ start }}') / 7)::integer as week, left_out is null as evaluated
+    from norms_sample
+    join (select text_id, masked from norms_texts) using (text_id)
+    where event = 0 and side != 'group' and week >= {{ first_week }} and week < {{ end_week }}
+    order by text_id
+    limit {{ limit }}
+{%- endmacro %}
+
+{% macro weeks_with_texts() -%}
+    select count(distinct yearweek(day)) from norms_texts
+{%- endmacro %}
