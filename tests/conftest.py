@@ -23,7 +23,13 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Whatever runs a flow is slow."""
     for item in items:
-        if "server" in item.fixturenames or "browser_page" in item.fixturenames:
+        # Some tests ask for a study by name, as they run.
+        if {"server", "browser_page", "installed"} & set(item.fixturenames) or item.path.stem in (
+            "test_access",
+            "test_dbt",
+            "test_sharing",
+            "test_suites",
+        ):
             item.add_marker(pytest.mark.slow)
 
 

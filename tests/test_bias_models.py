@@ -100,6 +100,7 @@ def test_divergence_from_uniform():
     assert divergence_from_uniform(logits).item() == pytest.approx(expected.mean().item())
 
 
+@pytest.mark.slow
 def test_demotion_fools_its_adversaries_and_keeps_the_gender(monkeypatch, tmp_path):
     scenario = replace(SCENARIOS["bias"], loaded=(0.1, 0.9))
     corpus = corpus_of(Conversations(scenario, addressees=20, posts_each=25))

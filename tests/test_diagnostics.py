@@ -254,6 +254,7 @@ def test_validation_fails_when_the_answers_leak(quick_study, tmp_path, monkeypat
     assert "answers leak" in validated.lines[-1]
 
 
+@pytest.mark.slow
 def test_the_pack_checker(tmp_path):
     assert all(
         command("check-pack", code).stdout.endswith("first names\nNo errors.\n")

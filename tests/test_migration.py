@@ -39,6 +39,7 @@ def test_its_model_still_scores(tmp_path, kind, copied):
     assert gnorms.bundle(study).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["norms", "bias"])
 def test_a_kill_at_any_step_loses_nothing(tmp_path, kind, monkeypatch):
     for step in itertools.count():

@@ -65,7 +65,10 @@ def panel(posts):
     with sql.connect() as connection:
         connection.register("posts", posts)
         connection.register(
-            "dates", pd.DataFrame([vars(WINDOW) | {"event": 1, "event_day": WINDOW.event}])
+            "dates",
+            pd.DataFrame([vars(WINDOW) | {"event": 1, "event_day": WINDOW.event}]).astype(
+                {"years_earlier": "int32"}
+            ),
         )
         scored = (
             "(select day::date as day, author, pair, label, score, 1 weight, 0.5 threshold "

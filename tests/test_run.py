@@ -127,6 +127,7 @@ def test_a_failed_check_stops_the_run(quick_study, tmp_path, monkeypatch):
     assert not (study / "quality.html").exists()
 
 
+@pytest.mark.slow
 def test_a_handful_of_posts_gives_a_verdict_on_a_temporary_server(tmp_path):
     days = ["2017-10-15", "2017-10-16", "2017-10-17"]
     texts = [

@@ -11,7 +11,7 @@ from tests.corpora import write_study
     ("settings", "message"),
     [
         ("event = 2017-10-17\nefort = 'quick'", "Did you mean `effort`"),
-        ("effort = 'quick'", "`event` is missing"),
+        ("events = [2017-10-17, 2017-10-17]", "there twice"),
         ("event = 20171017", "2017-10-17"),
         ("event = 17/10/2017", "not valid TOML"),
         ("event = 2017-10-17\ntimezone = 'Stockholm'", "Europe/Stockholm"),

@@ -66,6 +66,7 @@ def test_no_planted_word_is_masked_away(language):
     assert [word for word in planted if word in masks] == []
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_study_and_spares_other_folders(tmp_path):
     options = [
         "simulate",

@@ -61,8 +61,7 @@ def test_too_small_a_corpus_is_named_at_once(tmp_path):
     with pytest.raises(gnorms.InputError, match="outside the posts"):
         start_study(tmp_path / "b", [file], PLAIN, EVENT)
     assert "needs 56 days" in " ".join(start_study(tmp_path / "b", [file], PLAIN, Wishes()))
-    with pytest.raises(gnorms.InputError, match="`event` is missing"):
-        gnorms.run(tmp_path / "b")
+    assert Study.open(tmp_path / "b").settings.all_events == []
 
 
 def test_the_reply_layout_is_recognised(tmp_path):

@@ -94,6 +94,7 @@ def test_a_pickle_is_not_opened(tmp_path):
         read_pretrained(tmp_path / "model.bin")
 
 
+@pytest.mark.slow
 def test_a_vocabulary_of_frequent_words_does_not_diverge():
     posts = simulated(LARGE_EFFECT, 70, pronoun_share=0.25, language="sv")
     vectors = gnorms.train_vectors(gnorms.tokenize(posts["text"]))

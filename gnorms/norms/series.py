@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -53,8 +54,9 @@ def rows_of(measures: pd.DataFrame, measure: str, model: str | None = None) -> p
 
     `measures` has the rows of `norms_measures` for one event and one subgroup.
     """
-    of_model = measures["model"] == model if model else measures["model"].isna()
-    return measures[(measures["measure"] == measure) & of_model & measures["topic"].isna()]
+    rows = measures[measures["measure"].to_numpy() == measure]
+    of_model = rows["model"] == model if model else rows["model"].isna()
+    return rows[of_model.to_numpy(bool) & rows["topic"].isna().to_numpy()]
 
 
 def choose_layout(measures: pd.DataFrame, window: Window, has_group: bool = False) -> Layout:
@@ -84,14 +86,20 @@ def build_series(rows: pd.DataFrame, layout: Layout) -> pd.DataFrame:
 
     A period is left out unless every side has a value.
     """
-    sides: dict[str, pd.Series] = {}
-    for side in layout.sides:
-        own = rows[(rows["grain"] == layout.grain) & (rows["side"] == side)].set_index("position")
-        sides |= {side: own["value"], f"{side}_weight": 1 / own["variance"]}
-    series = pd.DataFrame(sides).dropna().sort_index()
-    series["value"] = series["event"] - series.get(layout.comparison, 0)
-    series["weight"] = 1 / sum(1 / series[f"{side}_weight"] for side in layout.sides)
-    return series
+    # In NumPy, since the checks of one verdict build hundreds of these.
+    side, position = rows["side"].to_numpy(), rows["position"].to_numpy()
+    at_grain = rows["grain"].to_numpy() == layout.grain
+    found = {name: np.flatnonzero(at_grain & (side == name)) for name in layout.sides}
+    shared = np.unique(reduce(np.intersect1d, (position[own] for own in found.values())))
+    columns = {}
+    for name, own in found.items():
+        own = own[np.argsort(position[own])]
+        own = own[np.isin(position[own], shared)]
+        columns[name] = rows["value"].to_numpy(float)[own]
+        columns[f"{name}_weight"] = 1 / rows["variance"].to_numpy(float)[own]
+    columns["value"] = columns["event"] - columns.get(layout.comparison, 0)
+    columns["weight"] = 1 / sum(1 / columns[f"{name}_weight"] for name in layout.sides)
+    return pd.DataFrame(columns, pd.Index(shared, name="position"))
 
 
 def within_topics(measures: pd.DataFrame, measure: str) -> pd.DataFrame:

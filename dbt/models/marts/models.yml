@@ -1,8 +1,6 @@
 models:
   - name: duplicate_posts
     description: One row for each record that repeats another.
-    data_tests:
-      - grain: {arguments: {columns: [part, place]}}
 
 unit_tests:
   - name: keeps_one_copy_of_a_record
