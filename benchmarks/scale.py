@@ -28,12 +28,15 @@ CASES = [
 STAGES = (
     "ingest",
     "clean",
+    "texts",
     "sample",
     "vectors",
     "matching",
     "classifiers",
     "scores",
-    "daily",
+    "adherence",
+    "paper",
+    "measures",
     "estimates",
     "report",
 )
@@ -59,6 +62,11 @@ def measure(case: str, folder: Path) -> str:
     results = json.loads((folder / "out" / "results.json").read_text())
     files = folder.glob(".gnorms/stages/*/done.json")
     stages = {file.parent.name: json.loads(file.read_text()) for file in files}
+    if papers := [one for name, one in stages.items() if name.startswith("paper")]:
+        stages["paper"] = {
+            "seconds": sum(one["seconds"] for one in papers),
+            "peak_memory_mb": max(one["peak_memory_mb"] for one in papers),
+        }
     disk = sum(file.stat().st_size for file in (folder / ".gnorms").rglob("*"))
     shutil.rmtree(folder)
     peak = max(one["peak_memory_mb"] for one in stages.values())

@@ -8,6 +8,7 @@ from gnorms.quality.samples import report_row
 from gnorms.report.edition import Edition, Provenance
 from gnorms.report.quality import is_our_page
 from gnorms.store.publish import link_files, new_edition
+from gnorms.warehouse.filters import publishable_settings
 
 from .reviewing import write_quality_page
 from .stage import Work
@@ -20,7 +21,7 @@ def publishing(work: Work, edition: Edition, models: Path) -> Iterator[None]:
     with new_edition(folder) as draft:
         edition.write(
             draft / "out",
-            Provenance(run.study.settings, run.summaries(), run.records, run.key),
+            Provenance(publishable_settings(run.study), run.summaries(), run.records, run.key),
         )
         authors = [count for part in edition.tables for count in part.content.authors]
         work.check("report", report_row(draft / "out", authors))

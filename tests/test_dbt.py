@@ -75,10 +75,18 @@ def test_every_data_test_rejects_damage(request, fixture, tmp_path):
     assert [one["unique_id"] for one in results if one["status"] != "fail"] == []
 
 
+def test_a_call_leaves_no_work_for_the_next(quick_study):
+    from dbt.adapters.base.impl import DEFAULT_BASE_BEHAVIOR_FLAGS
+
+    assert api.dbt(quick_study, ["ls", "--quiet"])
+    names = [flag["name"] for flag in DEFAULT_BASE_BEHAVIOR_FLAGS]
+    assert len(names) == len(set(names))
+
+
 def test_a_failed_data_test_stops_the_run(quick_study, tmp_path):
     study = write_study(copy_study(quick_study, tmp_path), None, SETTINGS + 'hashtags = "a"')
     with sql.connect(study / ".gnorms" / "warehouse.duckdb") as warehouse:
-        warehouse.execute("delete from stg_posts where place = 5")
+        warehouse.execute("delete from stg_posts where drop_reason = 'repost'")
     with pytest.raises(CheckError, match="Records read equal those kept plus those dropped"):
         gnorms.run(study)
     assert "Failed" in (study / "quality.html").read_text()

@@ -10,7 +10,15 @@ import pytest
 
 import gnorms
 from gnorms.store.frames import read_frame
-from tests.corpora import LARGE_EFFECT, command, copy_study, rerun_stages, simulated, write_study
+from tests.corpora import (
+    LARGE_EFFECT,
+    command,
+    copy_study,
+    published_text,
+    rerun_stages,
+    simulated,
+    write_study,
+)
 from tests.test_ingest import ingest
 
 QUICK = 'effort = "quick"\n'
@@ -81,6 +89,11 @@ def test_keep_and_drop_are_counted_and_use_the_same_scores(described, posts, tmp
     assert (counts["kept"], counts["dropped"]) == (left, {"filtered_out": len(posts) - left})
     scores = (read_frame(one / "private" / "scores.parquet") for one in (study, described))
     pd.testing.assert_series_equal(*(one["robust_score"] for one in scores))
+    assert "whose lean was left or right" in (study / "out" / "report.html").read_text()
+    with pytest.raises(
+        gnorms.InputError, match="`drop`: no record has `rihgt` in its column `lean`"
+    ):
+        gnorms.run(write_study(study, None, QUICK + 'drop = { lean = ["left", "rihgt"] }'))
     with pytest.raises(gnorms.InputError, match=r"column `laen`.*`keep`"):
         gnorms.run(write_study(study, None, QUICK + 'keep = { laen = "left" }'))
 
@@ -93,6 +106,7 @@ def test_a_column_that_was_not_stored_is_read_without_training_again(described, 
         gnorms.run(study)
     posts.to_csv(study / "data" / "posts.csv", index=False)
     assert rerun_stages(study) & SCORING == {"ingest"}
+    assert not [name for name, text in published_text(study) if "user0" in text]
     assert gnorms.run(study).counts["dropped"] == {
         "filtered_out": (posts["author"] == "user0").sum()
     }

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -49,6 +50,9 @@ def whole_study(folder: StudyFolder) -> Iterator[Row]:
             ours, _ = timed(partial(python, *command, scratch))
             again, _ = timed(partial(python, *command, scratch))
             results = Results.read(Path(scratch) / "out")
+            file = Path(scratch) / "study.toml"
+            file.write_text(f"events = [{settings.event + timedelta(32)}]\n{file.read_text()}")
+            another, _ = timed(partial(python, *command, scratch))
         blend = next(
             m for m in results.models if (m["profile"], m["family"]) == ("robust", "blend")
         )
@@ -58,6 +62,7 @@ def whole_study(folder: StudyFolder) -> Iterator[Row]:
         )
         yield Row(f"Whole study, {route}", "A plain script", ours, peer, 4, quality)
         yield Row("The same, with nothing new", "The first run", again, ours, 20)
+        yield Row("The same, with another event", "The first run", another, ours, 4)
 
 
 def small_study(_: StudyFolder) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from gnorms.text.study_masks import pack_and_masks
 from gnorms.text.substitutions import Substitutions
 from gnorms.warehouse import connection
 from gnorms.warehouse.bias import load_settings, read_counts, write_corpus
+from gnorms.warehouse.filters import require_filter_values
 
 from ..stage import Work
 from .extras import read_extras
@@ -19,6 +20,7 @@ def sample(work: Work[BiasSettings]) -> None:
     substitutions.save(work.output)
     load_settings(work.study, work.run.sources, pack, substitutions)
     work.build()
+    require_filter_values(work.study)
     read_counts(folder).require_both_genders(connection.query(folder, "genders_found").to_pandas())
     work.check_model("replies", "bias_replies")
     write_corpus(folder, work.study.settings, pack, work.output)

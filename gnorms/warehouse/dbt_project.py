@@ -68,6 +68,7 @@ class DbtProject:
         return result.success
 
     def _invoke(self, arguments: Sequence[str], manifest: Any = None) -> Any:
+        from dbt.adapters.base.impl import DEFAULT_BASE_BEHAVIOR_FLAGS
         from dbt.adapters.duckdb.connections import DuckDBConnectionManager
         from dbt.cli.main import dbtRunner
 
@@ -88,11 +89,15 @@ class DbtProject:
         }
         before = {name: os.environ[name] for name in environment if name in os.environ}
         os.environ.update(environment)
+        flags = len(DEFAULT_BASE_BEHAVIOR_FLAGS)
         try:
             result = dbtRunner(manifest).invoke(list(arguments))
         finally:
             # The warehouse stays open from one model to the next, and dbt would keep its lock.
             DuckDBConnectionManager.close_all_connections()
+            # dbt adds to this list at each call, and walks the stack once for every entry, so a
+            # notebook's later studies would get ever slower.
+            del DEFAULT_BASE_BEHAVIOR_FLAGS[flags:]
             for name in environment:
                 del os.environ[name]
             os.environ.update(before)

@@ -1,4 +1,6 @@
 models:
+  - name: filter_values
+    description: One row for each value under `keep` or `drop`, with whether enough authors share it to be published.
   - name: duplicate_posts
     description: One row for each record that repeats another.
 
