@@ -141,7 +141,10 @@ def _only(examples: Examples, chosen: np.ndarray) -> Examples:
 
 
 def _as_table(window: Window) -> pa.Table:
-    return pa.Table.from_pylist([vars(window) | {"event": 1, "event_day": window.event}])
+    # DuckDB takes only a 32-bit integer from a date.
+    years = np.int32(window.years_earlier)
+    row = vars(window) | {"event": 1, "event_day": window.event, "years_earlier": years}
+    return pa.Table.from_pylist([row])
 
 
 def _paper(texts: pd.DataFrame, examples: Examples, vocabulary: Vocabulary, window: Window) -> dict:

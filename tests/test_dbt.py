@@ -86,7 +86,7 @@ def test_a_call_leaves_no_work_for_the_next(quick_study):
 def test_a_failed_data_test_stops_the_run(quick_study, tmp_path):
     study = write_study(copy_study(quick_study, tmp_path), None, SETTINGS + 'hashtags = "a"')
     with sql.connect(study / ".gnorms" / "warehouse.duckdb") as warehouse:
-        warehouse.execute("delete from stg_posts where drop_reason = 'repost'")
+        warehouse.execute("delete from stg_posts where repost")
     with pytest.raises(CheckError, match="Records read equal those kept plus those dropped"):
         gnorms.run(study)
     assert "Failed" in (study / "quality.html").read_text()

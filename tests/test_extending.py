@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-import gnorms
+from gnorms import api
 from tests.corpora import copy_study, rerun_stages
 
 ROOT = Path(__file__).parents[1]
@@ -38,7 +38,7 @@ def running(product):
 
 def test_an_edit_reruns_its_stage_and_no_earlier_one(quick_study, product, tmp_path):
     study = copy_study(quick_study, tmp_path)
-    gnorms.ingest(study)  # the copied files are new to it
+    api.ingest(study)  # the copied files are new to it
     edit(product / "gnorms/ingest/tables.py", "Rows of cells", "A docstring")
     edit(product / "gnorms/models/linear.py", "# row numbers", "# a comment")
     edit(product / "dbt/macros/text.sql", "Text to tokens", "A comment")
