@@ -65,17 +65,17 @@ def by_year(whole: ReportData) -> Content:
     if share.empty:
         raise UnsupportedError("No week has a post.")
 
-    def yearly(weeks: pd.DataFrame) -> pd.Series:
-        years = weeks["day"].dt.year
-        return (weeks["value"] * weeks["weight"]).groupby(years).sum() / weeks["weight"].groupby(
-            years
-        ).sum()
+    def totals(weeks: pd.DataFrame, values: pd.Series) -> pd.Series:
+        return values.groupby(weeks["day"].dt.isocalendar().year).sum()
 
-    posts = share["texts"].groupby(share["day"].dt.year).sum().round().astype(int)
+    def yearly(weeks: pd.DataFrame) -> pd.Series:
+        return totals(weeks, weeks["value"] * weeks["weight"]) / totals(weeks, weeks["weight"])
+
+    posts = totals(share, share["texts"]).round().astype(int)
     data = pd.DataFrame({"posts": posts, "separation": yearly(separation), "share": yearly(share)})
     data = data.rename(index=str).reset_index(names="year")
     shown = data.set_axis(["Year", "Posts", "Separation", "Share about women"], axis=1)
-    return Content(data, "A week counts in the year of its Monday.", shown)
+    return Content(data, "A week counts in the year that has most of its days.", shown)
 
 
 def by_subgroup(whole: ReportData) -> Content:
