@@ -148,6 +148,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("kind", DAMAGE)
 @given(data=st.data())
+@pytest.mark.slow
 def test_every_record_is_kept_or_rejected(tmp_path_factory, kind, data):
     damage = DAMAGE[kind]
     good = st.text(
@@ -185,6 +186,7 @@ for path in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_each_limit_is_refused_under_a_memory_cap(tmp_path):
     def endless(start, repeated):
         """Four gigabytes, so reading to the end would break the cap."""

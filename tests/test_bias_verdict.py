@@ -34,6 +34,7 @@ def test_planted_bias_is_found_at_about_its_size():
     assert found["auc"] == pytest.approx(SCENARIOS["bias"].best_auc(), abs=0.03)
 
 
+@pytest.mark.slow
 def test_matching_removes_a_difference_of_topic():
     corpus, matching = matched("topic")
     unmatched = fit_on_replies(replace(ROBUST, matched=False), corpus, matching, Budget())
@@ -45,6 +46,7 @@ def test_matching_removes_a_difference_of_topic():
     assert abs(after) < 0.1 < 1 < before
 
 
+@pytest.mark.slow
 def test_a_trait_passes_for_gender_unless_it_is_declared():
     corpus, matching = matched("trait")
     assert refit(corpus, matching, Budget())["verdict"] == "no clear difference"
@@ -76,6 +78,7 @@ def test_too_few_addressees_or_matches(size):
     assert refit(*matched("bias", **size), Budget())["verdict"] == "too little data"
 
 
+@pytest.mark.slow
 def test_validation_finds_what_it_plants_and_little_else():
     corpus, matching = matched("null", addressees=60, posts_each=20)
     validation = Validation.run(corpus, matching.cluster, 8, Budget(), lambda _: None)

@@ -162,6 +162,7 @@ def test_the_command_names_a_bad_line(tmp_path):
     assert "s.csv, line 3: the label" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_step_within_the_scatter_is_not_placed_at_the_event():
     """Fast swings are invisible to the cosine error, which alone would call this step sure."""
 

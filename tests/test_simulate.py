@@ -24,6 +24,7 @@ from tests.corpora import command, simulated
         ("swap", {"replaced": 0.3}),
     ],
 )
+@pytest.mark.slow
 def test_each_scenario_changes_only_what_it_says(scenario, changes):
     posts, words = simulated(SCENARIOS[scenario], 200), Words("en")
     spellings = np.array(words.spellings.to_pylist())
