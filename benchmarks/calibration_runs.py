@@ -174,7 +174,11 @@ def _masked_words() -> tuple[Vocabulary, Vocabulary, np.ndarray]:
     """Simulated posts are already tokens, so masking each word once masks them all."""
     pack = Pack.read(BUILT_IN / "en")
     written = Vocabulary.of(Words("en").spellings.to_pylist())
-    masked = Lexicon.of(pack, build_masks(pack)).apply(written.words[2:])["masked"].combine_chunks()
+    masked = (
+        Lexicon.of_robust(pack, build_masks(pack))
+        .apply(written.words[2:])["masked"]
+        .combine_chunks()
+    )
     vocabulary = Vocabulary.of(masked.to_pylist())
     return written, vocabulary, np.concatenate([[0, 1], vocabulary.ids(masked)]).astype(np.int32)
 

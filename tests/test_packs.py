@@ -12,7 +12,7 @@ from gnorms.text.pack import BUILT_IN, Pack
 
 def masked(language, text, *registers):
     pack = Pack.read(BUILT_IN / language)
-    lexicon = Lexicon.of(pack, build_masks(pack, *registers))
+    lexicon = Lexicon.of_paper(pack, build_masks(pack, *registers))
     return lexicon.apply([text])["masked"][0].as_py()
 
 

@@ -168,7 +168,7 @@ def as_in_the_paper(family, vectors, sample, column):
 
 def main():
     pack, posts = Pack.read(BUILT_IN / "en"), read(sys.argv[1])
-    lexicon = Lexicon.of(pack, build_masks(pack))
+    lexicon = Lexicon.of_paper(pack, build_masks(pack))
     masks = {row["token"]: row["replacement"] for row in lexicon.masks.to_pylist()}
     (gendered, sample), (_, placebo) = (
         blank(posts, pronouns, masks)

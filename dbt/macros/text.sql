@@ -1,24 +1,24 @@
 {# Text to tokens. RE2's \b and \w know only ASCII, so letters are spelled out as classes. #}
 
-{% macro normalise(text) -%}
+{% macro normalise(text, keep_case=false) -%}
     {%- set entities = [
         ('&lt;', '<'), ('&gt;', '>'), ('&quot;', '"'), ('&nbsp;', ' '),
         ('&#39;', "''"), ('&#039;', "''"), ('&#x27;', "''"), ('&apos;', "''"),
-        ('&#8217;', "''"), ('&rsquo;', "''"), ('&#x200b;', ' '),
+        ('&#8217;', "''"), ('&rsquo;', "''"), ('&#x200b;', ' '), ('&#x200B;', ' '),
     ] -%}
-    {%- set lowered = 'lower(nfc_normalize(' ~ text ~ '))' -%}
+    {%- set composed = ('(' if keep_case else 'lower(') ~ 'nfc_normalize(' ~ text ~ '))' -%}
     regexp_replace(
         case when contains({{ text }}, '&') then
-            {{ 'replace(' * (entities | length) }}regexp_replace({{ lowered }}, '&(amp;)+', '&', 'g')
+            {{ 'replace(' * (entities | length) }}regexp_replace({{ composed }}, '&(amp;)+', '&', 'g')
             {%- for entity, character in entities %}, '{{ entity }}', '{{ character }}'){% endfor %}
-        else {{ lowered }} end,
+        else {{ composed }} end,
         '[’‘´`ʼ]', '''', 'g'
     )
 {%- endmacro %}
 
 
 {% macro without_urls(normalised) -%}
-    regexp_replace({{ normalised }}, '(?:https?://|\bwww\.|pic\.twitter\.com/)[^\s\p{Z}]*', ' <url> ', 'g')
+    regexp_replace({{ normalised }}, '(?:https?://|\bwww\.|pic\.twitter\.com/)[^\s\p{Z}]*', ' <url> ', 'gi')
 {%- endmacro %}
 
 
@@ -41,7 +41,7 @@
         '[@＠][\p{L}\p{N}_]+(?:@[a-z0-9-]+(?:\.[a-z0-9-]+)+|(?:[.-][a-z0-9]+)*\.(?:social|com|org|net)\b)?'
         || '|/?\bu/[a-z0-9_-]{3,}'  -- Reddit's
         || '|[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,3}\b',
-        ' <user> ', 'g'
+        ' <user> ', 'gi'
     )
 {%- endmacro %}
 
@@ -68,7 +68,7 @@
         regexp_replace(
             regexp_replace(
                 regexp_replace({{ normalised }}, '(?m)^[ \t]*>.*$', '', 'g'),
-                {{ abbreviation_pattern }}, '\1' || chr(160), 'g'
+                {{ abbreviation_pattern }}, '\1' || chr(160), 'gi'
             ),
             '([.!?…]["”»)]?)[ \t]+', '\1' || chr(10), 'g'
         ),

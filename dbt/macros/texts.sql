@@ -1,13 +1,26 @@
 {# From posts to the texts that a model reads. The corpus and the paper's sample both take these steps. #}
 
-{# Each post whole, as sentence 0, or else its sentences. #}
+{# The posts that hold one of the `pronouns`. #}
+{% macro with_pronoun(posts, pronouns) -%}
+    select posts.*
+    from {{ posts }} as posts
+    cross join (select list(token) as forms from {{ pronouns }})
+    where list_has_any(string_split(tokens, ' '), forms)
+{%- endmacro %}
+
+{# Each post whole, as sentence 0, or its sentences if it `is_split`. Tokens are `written` with their capitals. #}
 {% macro text_units(posts) -%}
-    with sentence_lists as (
-        select part, place, {{ sentences(normalise('text'), 'abbreviation_pattern') }} as sentence_list
-        from {{ source('study', 'raw_posts') }}
-        semi join (select part, place from {{ posts }} cross join {{ ref('norms_unit') }} where unit = 'sentence')
-            using (part, place)
+    with with_text as (
+        select posts.part, posts.place, posts.is_split, posts.tokens, raw.text
+        from {{ posts }} as posts
+        join {{ source('study', 'raw_posts') }} as raw using (part, place)
+    ),
+
+    sentence_lists as (
+        select part, place, {{ sentences(normalise('text', keep_case=true), 'abbreviation_pattern') }} as sentence_list
+        from with_text
         cross join {{ source('study', 'raw_corpus_settings') }}
+        where is_split
     ),
 
     split as (
@@ -16,25 +29,24 @@
     ),
 
     units as (
-        select part, place, 0 as sentence, tokens from {{ posts }} cross join {{ ref('norms_unit') }} where unit = 'post'
+        select part, place, 0 as sentence, {{ written_tokens('text', 'tokens') }} as written from with_text where not is_split
         union all
-        select part, place, sentence, array_to_string({{ tokens('words') }}, ' ') as tokens from split
+        select part, place, sentence, array_to_string({{ tokens('words') }}, ' ') from split
     )
 
     select
         part, place, units.sentence::integer as sentence, posts.author_key, posts.content_hash, posts.tie_break,
-        posts.posted_at, posts.day, units.tokens
+        posts.posted_at, posts.day, lower(units.written) as tokens, units.written
     from units
     join {{ posts }} as posts using (part, place)
-    where units.tokens != ''
+    where units.written != ''
 {%- endmacro %}
 
-{# One row for each unit and each of the `pairs` whose pronouns it holds. #}
-{% macro labelled_units(units, pairs) -%}
+{# One row for each unit and each pair of `pronouns` that it holds. `lengths` names a setting: the fewest and the most tokens. #}
+{% macro labelled_units(units, pronouns, lengths) -%}
     with forms as (
         select pair, list(token) filter (label = 0) as first_form, list(token) filter (label = 1) as second_form
-        from {{ source('study', 'raw_pronouns') }}
-        where pair in ({{ pairs }})
+        from {{ pronouns }}
         group by pair
     ),
 
@@ -50,8 +62,8 @@
                 when forms.pair = 'gender' and regexp_matches(tokens, '[]/／⁄|()*\\]') and
                     {{ has_generic_pronoun('words', 'first_form || second_form', 'all_pronouns', 'pronoun_prefixes') }}
                     then 'generic_pronoun'
-                when len(words) < min_tokens then 'too_short'
-                when len(words) > max_tokens then 'too_long'
+                when len(words) < {{ lengths }}[1] then 'too_short'
+                when len(words) > {{ lengths }}[2] then 'too_long'
             end as unfit
         from (select *, string_split(tokens, ' ') as words from {{ units }}) as units
         cross join forms
@@ -60,16 +72,12 @@
     )
 
     select
-        pair, part, place, sentence, author_key, content_hash, posted_at, day, tokens, wording, label, draw,
+        pair, part, place, sentence, author_key, content_hash, posted_at, day, written, wording, label, draw,
         coalesce(unfit in ('both_pronouns', 'generic_pronoun'), false) as has_no_label,
         coalesce(unfit, case when row_number() over (
             partition by pair, wording, unfit order by posted_at, content_hash, tie_break, sentence
         ) > 1 then 'repeated_text' end) as drop_reason
     from labelled
-{%- endmacro %}
-
-{% macro blanked_units(units) -%}
-    {{ blank_and_mask(units, ['part', 'place', 'sentence'], source('study', 'raw_pronouns'), source('study', 'raw_masks')) }}
 {%- endmacro %}
 
 {# The words that are common enough for a vector of their own. #}

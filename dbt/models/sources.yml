@@ -19,12 +19,16 @@ sources:
         description: One row, with the settings that only ask about the scores.
       - name: raw_events
         description: One row for each event, numbered from 1. Number 0 stands for the whole corpus.
-      - name: raw_paper_pairs
-        description: One row for each pair of pronouns that the paper profile uses.
       - name: raw_pronouns
-        description: One row for each form of each pronoun, in each pair.
+        description: One row for each form of each gendered pronoun, in any case.
       - name: raw_masks
-        description: One row for each masked token, with its replacement.
+        description: One row for each gendered word, with its replacement.
+      - name: raw_known_words
+        description: One row for each word that the language pack knows as a name, a pronoun or a function word.
+      - name: raw_paper_pronouns
+        description: One row for each subject form of each pronoun, in each pair that the paper profile uses.
+      - name: raw_paper_masks
+        description: One row for each token that the paper profile masks, with its replacement.
       - name: raw_bias_settings
         description: One row, with the bias study's settings that SQL needs.
       - name: raw_genders

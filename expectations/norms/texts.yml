@@ -3,9 +3,9 @@ remedy: >
   If the study has its own pack or masks, run `gnorms check-pack`. Otherwise, delete
   `.gnorms/warehouse.duckdb`, which is rebuilt, and run again.
 expectations:
-  - description: Every text has a blank
+  - description: Every text has its pronoun blanked or masked
     type: expect_column_values_to_match_regex
-    kwargs: {column: masked, regex: ___}
+    kwargs: {column: masked, regex: "___|<pronoun>"}
   - description: Every text has an id of its own
     type: expect_column_values_to_be_unique
     kwargs: {column: text_id}

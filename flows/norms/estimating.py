@@ -32,7 +32,9 @@ def estimates(work: Work[NormsSettings]) -> None:
         analyse_paper(read_model(folder, "paper_panel"), windows[0]) if windows else PaperAnalysis()
     )
     Analysis(events, paper).save(work.output / "analysis.json")
-    audited = audit(read_model(folder, "norms_predictors"), stored_vectors(folder.stage("vectors")))
+    audited = audit(
+        read_model(folder, "norms_predictors"), stored_vectors(folder.stage("paper_vectors"))
+    )
     write_frames({"audit": audited}, work.output)
     analyses: list[RobustAnalysis | PaperAnalysis] = [*events, paper]
     work.check("estimates", estimate_rows(*(one.estimates.values() for one in analyses)))

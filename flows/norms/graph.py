@@ -39,12 +39,16 @@ def _vector_source(study: Study[NormsSettings]) -> object:
     return study.settings.effort != "quick" and (study.settings.vectors.trainer, other_files(study))
 
 
+def _robust_vector_source(study: Study[NormsSettings]) -> object:
+    return study.settings.effort == "full" and _vector_source(study)
+
+
 NORMS = StudyDefinition(
     stages=(
         Stage(texts, ("clean",), ("unit", "tokens", "seed"), masking_files, ("texts",), True),
         # Before the training, so that a mistake in the settings shows at once.
         Stage(sample, ("texts",), _QUESTIONS, suites=("sample",), in_warehouse=True),
-        Stage(vectors, ("texts",), also=_vector_source, suites=("vectors",)),
+        Stage(vectors, ("texts",), also=_robust_vector_source, suites=("vectors",)),
         Stage(classifiers, ("vectors",), _TRAINING, suites=("models",)),
         Stage(scores, ("classifiers",), suites=("scores",)),
         Stage(adherence, ("sample",), ("max_training_posts",), suites=("scores",)),

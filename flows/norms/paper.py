@@ -14,7 +14,8 @@ from .training import Training
 def paper_models(work: Work[NormsSettings]) -> None:
     """Train the paper's models on the earlier year, and score its test set and the event year."""
     effort = work.study.settings.effort
-    training = Training.start(work, "paper_texts", "fold = 1", work.folder.stage("paper_vectors"))
+    stages = map(work.folder.stage, ("paper_sample", "paper_vectors"))
+    training = Training.start(work, "paper_texts", "fold = 1", ["masked", "unmasked"], *stages)
     searched, designs = _search(training) if effort == "full" else ([], PAPER_DESIGNS)
     planned = model_specs.paper_specs(effort, designs)
     trials = [trial for trial in searched if trial.spec in planned]

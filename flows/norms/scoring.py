@@ -11,7 +11,7 @@ from gnorms.models.cross_fitting import column_of
 from gnorms.models.scores import score_files, write_scores
 from gnorms.models.topics import fit_topics, topic_count
 from gnorms.norms.examples import Examples
-from gnorms.norms.model_specs import spec_of
+from gnorms.norms.model_specs import VERDICT_SPEC
 from gnorms.norms.selection import Catalogue, as_it_scores
 from gnorms.quality.samples import score_rows
 from gnorms.settings import NormsSettings
@@ -70,7 +70,7 @@ def score_shard(study: Study[NormsSettings], shard: Shard) -> None:
 
 def _assign_topics(work: Work[NormsSettings], trained: Path) -> None:
     folder, settings, vocabulary = work.folder, work.study.settings, store_of(trained).vocabulary
-    examples = Examples.load(examples_path(trained, spec_of("robust", "logistic")))
+    examples = Examples.load(examples_path(trained, VERDICT_SPEC))
     pack = Pack.read(find_pack(settings.language, folder))
     weeks = connection.query(folder, "weeks_with_texts")[0][0].as_py()
     topics = fit_topics(

@@ -12,8 +12,8 @@ from gnorms.models.family import ModelSpec
 from gnorms.models.store import ModelStore
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.examples import Examples, fold_count
-from gnorms.norms.model_specs import BLEND_PARTS, robust_specs, spec_of
-from gnorms.norms.selection import Catalogue, Trial, best_of, try_on_validation
+from gnorms.norms.model_specs import BLEND_PARTS, VERDICT_SPEC, robust_specs, spec_of
+from gnorms.norms.selection import Catalogue, Trial, try_on_validation
 from gnorms.quality.samples import weight_rows
 from gnorms.settings import NormsSettings
 from gnorms.store.study import Study
@@ -26,12 +26,13 @@ from .vectors import stored_vectors
 
 
 def classifiers(work: Work[NormsSettings]) -> None:
-    """Train every family across the folds, and select one on validation data."""
-    training = Training.start(work, "norms_texts", "true", work.folder.stage("vectors"))
+    """Train the verdict's linear model across the folds, and the others that check it."""
+    stages = map(work.folder.stage, ("texts", "vectors"))
+    training = Training.start(work, "norms_texts", "true", ["masked"], *stages)
     trials = training.fit(robust_specs(work.study.settings.effort))
     trials += training.blend(trials)
     # They are kept even when untrained, since a verdict is always due.
-    Catalogue(trials, [best_of(trials).spec.name]).save(work.output)
+    Catalogue(trials, [VERDICT_SPEC.name]).save(work.output)
     work.check("models", weight_rows(training.store.folder))
 
 
@@ -67,17 +68,22 @@ class Training:
 
     @classmethod
     def start(
-        cls, work: Work[NormsSettings], model: str, where: str, vector_stage: Path
+        cls,
+        work: Work[NormsSettings],
+        model: str,
+        where: str,
+        columns: Sequence[str],
+        lexicon_stage: Path,
+        vector_stage: Path,
     ) -> "Training":
         """Stock a model store with all that its models need to read a new text."""
-        store, lexicon = store_of(work.output), Lexicon.load(work.folder.stage("texts"))
+        store, lexicon = store_of(work.output), Lexicon.load(lexicon_stage)
         learnt, words, width = stored_vectors(vector_stage), set[str](), 0
-        for batch in connection.select_in_batches(
-            work.folder, model, "masked, unmasked", "text_id"
-        ):
-            masked, unmasked = (pc.split_pattern(column, " ") for column in batch.columns)
-            words.update(*(pc.list_flatten(one).unique().to_pylist() for one in (masked, unmasked)))
-            width = max(width, pc.max(pc.list_value_length(masked)).as_py())
+        listed = ", ".join(columns)
+        for batch in connection.select_in_batches(work.folder, model, listed, "text_id"):
+            split = [pc.split_pattern(column, " ") for column in batch.columns]
+            words.update(*(pc.list_flatten(one).unique().to_pylist() for one in split))
+            width = max(width, pc.max(pc.list_value_length(split[0])).as_py())
         Vocabulary.of([*words, *(learnt.words if learnt else ())]).save(store.folder)
         lexicon.save(store.folder)
         if learnt:

@@ -20,24 +20,24 @@ from ..tasks import map_tasks, step
 
 
 def vectors(work: Work[NormsSettings]) -> None:
-    """The robust profile's word vectors, from the whole corpus."""
-    _make_vectors(work, "norms")
+    """The robust profile's word vectors, from the whole corpus. Only `full` needs them."""
+    _make_vectors(work, "norms", work.study.settings.effort == "full")
 
 
 def paper_vectors(work: Work[NormsSettings]) -> None:
     """The paper's word vectors, from the year before the first event's window."""
-    _make_vectors(work, "paper")
+    _make_vectors(work, "paper", work.study.settings.effort != "quick")
 
 
 def stored_vectors(stage: Path) -> WordVectors | None:
     return WordVectors.load(stage / "vectors") if (stage / "vectors.json").exists() else None
 
 
-def _make_vectors(work: Work[NormsSettings], models: str) -> None:
+def _make_vectors(work: Work[NormsSettings], models: str, needed: bool) -> None:
     folder, settings = work.folder, work.study.settings
-    if settings.effort != "quick" and settings.vectors.path:
+    if needed and settings.vectors.path:
         read_pretrained(folder.resolve(settings.vectors.path)).save(work.output / "vectors")
-    elif settings.effort != "quick":
+    elif needed:
         # As ids on disk, so that memory does not grow with the corpus. All rare words are one.
         words = connection.select(folder, f"{models}_vector_words", "word", "word")
         vocabulary, corpus = Vocabulary.of(words["word"].to_pylist()), work.output / "corpus"

@@ -47,7 +47,9 @@ def check_pack(
     for warning in report.warnings:
         print(f"Warning: {warning}")
     if text:
-        print(*Lexicon.of(pack, build_masks(pack)).apply(text)["masked"].to_pylist(), sep="\n")
+        print(
+            *Lexicon.of_robust(pack, build_masks(pack)).apply(text)["masked"].to_pylist(), sep="\n"
+        )
     if report.errors:
         raise InputError("\n  ".join([f"{folder} needs mending:", *report.errors]))
     print("No errors.")

@@ -39,9 +39,19 @@ def _families(effort: Effort) -> list[str]:
     return [name for name, family in FAMILIES.items() if family.effort in reached]
 
 
+# Linear, so that the verdict is the same at every effort and in every run.
+VERDICT_SPEC = spec_of("robust", "logistic")
+
+
 def robust_specs(effort: Effort) -> list[ModelSpec]:
-    """The search's designs serve the paper profile alone: robust's held-out posts chose them."""
-    return [spec_of("robust", name, design=PAPER_DESIGNS.get(name)) for name in _families(effort)]
+    """The verdict's model and those that check it, among which networks wait for `full`.
+
+    The search's designs serve the paper profile alone: robust's held-out posts chose them.
+    """
+    names = [
+        name for name in _families(effort) if effort == "full" or not FAMILIES[name].is_network
+    ]
+    return [spec_of("robust", name, design=PAPER_DESIGNS.get(name)) for name in names]
 
 
 def adherence_spec(event: int) -> ModelSpec:

@@ -11,15 +11,13 @@ from gnorms import sql
 from gnorms.models.family import Context
 from gnorms.models.vocabulary import Vocabulary
 from gnorms.norms.examples import Examples
-from gnorms.norms.model_specs import robust_specs
-from gnorms.norms.selection import best_of, try_on_validation
+from gnorms.norms.model_specs import VERDICT_SPEC
 
 
 def refit_and_score(examples: Examples, vocabulary: Vocabulary) -> np.ndarray:
-    """Held-out scores from the best model at quick effort."""
-    fitted = {spec: examples.fit(spec, Context(vocabulary)) for spec in robust_specs("quick")}
-    best = best_of([try_on_validation(spec, one, examples) for spec, one in fitted.items()])
-    return expit(fitted[best.spec].held_out_logits(examples.texts, examples.fold))
+    """Held-out scores from the verdict's model."""
+    fitted = examples.fit(VERDICT_SPEC, Context(vocabulary))
+    return expit(fitted.held_out_logits(examples.texts, examples.fold))
 
 
 def measures_of(texts: pd.DataFrame, scores: Mapping[str, np.ndarray]) -> pd.DataFrame:

@@ -58,7 +58,3 @@ def try_on_validation(spec: ModelSpec, fitted: CrossFitted, examples: Examples) 
         return Trial(spec, None, Thresholds())
     mean_auc = float(np.mean([auc(*fold) for fold in zip(labels, scores, strict=True)]))
     return Trial(spec, mean_auc, fit_thresholds(np.concatenate(labels), np.concatenate(scores)))
-
-
-def best_of(trials: list[Trial]) -> Trial:
-    return max(trials, key=lambda trial: trial.auc or 0)

@@ -10,6 +10,7 @@ from gnorms.settings.common import CommonSettings, InputOptions, Role, Texts, Va
 from gnorms.settings.section import Section
 
 MAX_TOKENS, MAX_EVENTS = 200, 20
+ROBUST_LENGTHS, PAPER_LENGTHS = (6, 50), (10, 25)  # in tokens, unless the study gives `tokens`
 
 
 def _ordered(pair: tuple[Any, Any]) -> tuple[Any, Any]:
@@ -107,7 +108,7 @@ class NormsSettings(CommonSettings):
     ] = []
     window: Days | None = None
     unit: Literal["post", "sentence"] | None = None
-    tokens: Annotated[tuple[Length, Length], AfterValidator(_ordered)] = (10, 25)
+    tokens: Annotated[tuple[Length, Length], AfterValidator(_ordered)] | None = None
     by: str | list[str] | None = None
     comparison: Comparison | None = None
     hashtags: Hashtags = []
@@ -131,6 +132,10 @@ class NormsSettings(CommonSettings):
             )
             for one in [*([Event(date=self.event)] if self.event else []), *self.events]
         ]
+
+    @property
+    def lengths(self) -> tuple[int, int]:
+        return self.tokens or ROBUST_LENGTHS
 
     @property
     def by_columns(self) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from gnorms import sql
-from gnorms.settings import NormsSettings
+from gnorms.settings.norms import ROBUST_LENGTHS
 from gnorms.text.pack import Pack
 
 _HALF_WINDOW, _YEAR = pd.DateOffset(months=6), pd.DateOffset(years=1)
@@ -32,7 +32,7 @@ class PronounCounter:
         ]
         self._forms = pa.Table.from_pylist(rows)
         stems = {re.escape(str(row["token"]).split("'")[0]) for row in rows}
-        shortest, longest = NormsSettings.model_fields["tokens"].default
+        shortest, longest = ROBUST_LENGTHS
         mention = rf"(?i)(?:^|\PL)(?:{'|'.join(sorted(stems))})(?:\PL|$)"
         self._values = {"mention": mention, "shortest": shortest, "longest": longest}
         self.counts = pd.DataFrame(

@@ -22,11 +22,14 @@ class PackReport:
 
 def check_pack(pack: Pack) -> PackReport:
     masks = build_masks(pack)
-    Lexicon.of(pack, masks)
+    Lexicon.of_paper(pack, masks)
     paired = sum(len(female) + len(male) for female, male in pack.pairs)
     names = Counter(masks.values())[FIRST_NAME]
     concerns = {
         "pack.toml lists no `other_pronouns`, such as her.": not pack.grammar.other_pronouns,
+        "`other_pronouns` is one list. List it by pronoun, so that texts with only him or her are "
+        "used too.": bool(pack.grammar.other_forms)
+        and isinstance(pack.grammar.other_pronouns, list),
         "pack.toml has no [placebo] pair, so Table 10 will be empty.": not pack.grammar.placebo,
         f"pairs.txt has only {paired} words; the built-in packs have over 400.": paired
         < _FEW_PAIRED_WORDS,
@@ -39,7 +42,7 @@ def check_pack(pack: Pack) -> PackReport:
 def pack_errors(pack: Pack) -> Iterator[str]:
     grammar = pack.grammar
     paired = [word for female, male in pack.pairs for word in female + male]
-    for file, words in (("pairs.txt", paired), ("pack.toml", grammar.other_pronouns)):
+    for file, words in (("pairs.txt", paired), ("pack.toml", grammar.other_forms)):
         for word, tokens in zip(words, tokenize(words), strict=True):
             if len(tokens) != 1:
                 yield f"{file}: `{word}` is split into `{' '.join(tokens)}`, so it never matches."
@@ -47,7 +50,7 @@ def pack_errors(pack: Pack) -> Iterator[str]:
     for word in (word for word, lines in lines_with.items() if lines > 1):
         yield f"pairs.txt: `{word}` is on two lines, so one of them has lost a side."
     first, second = grammar.pronouns.values()
-    for form in sorted(as_tokens([*first, *second]) & as_tokens(paired + grammar.other_pronouns)):
+    for form in sorted(as_tokens([*first, *second]) & as_tokens(paired + grammar.other_forms)):
         yield f"`{form}` is both a pronoun to guess and a word to mask. Keep it in one place."
     for blank in sorted(set(first.values()) ^ set(second.values())):
         yield f"pack.toml: only one pronoun becomes `{blank}`, which gives the answer away."

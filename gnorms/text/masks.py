@@ -1,6 +1,6 @@
 """What each gendered word is replaced by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from gnorms.text.names import packaged_first_names, read_register, word_test
@@ -10,6 +10,7 @@ from gnorms.text.tokens import tokenize
 PRONOUN = "<pronoun>"
 FIRST_NAME = "<firstname>"
 FAMILY_NAME = "<familyname>"
+PERSON, NAME = "<person>", "<name>"
 
 
 def build_masks(
@@ -40,7 +41,7 @@ def build_masks(
     masks |= names(known_first_names, FIRST_NAME)
     masks |= names(as_tokens(pack.surnames), FAMILY_NAME)
     masks |= pair_masks(pack)
-    masks |= dict.fromkeys(as_tokens(grammar.other_pronouns), PRONOUN)
+    masks |= dict.fromkeys(as_tokens(grammar.other_forms), PRONOUN)
 
     inflected = {}
     for word, mask in masks.items():
@@ -54,6 +55,24 @@ def build_masks(
             if form not in not_names and not (short_name and ending.isalpha() and is_word(form)):
                 inflected[form] = f"{mask} {ending}"
     return inflected | masks
+
+
+def is_name_mask(replacement: str) -> bool:
+    return replacement.startswith((FIRST_NAME, FAMILY_NAME))
+
+
+def with_one_mask_for_people(masks: Mapping[str, str], words: Iterable[str]) -> dict[str, str]:
+    """The pairs that hold these `words` all become <person>.
+
+    Such words do not pair up one to one: <gal/guy> is nearly always guy, and <lady/gentleman> lady.
+    """
+    listed = as_tokens(words)
+    merged = {masks[word] for word in listed if word in masks and not is_name_mask(masks[word])}
+    split = ((word, *replacement.partition(" ")) for word, replacement in masks.items())
+    return {
+        word: (PERSON if mask in merged else mask) + space + ending
+        for word, mask, space, ending in split
+    } | dict.fromkeys(listed, PERSON)
 
 
 def pair_masks(pack: Pack) -> dict[str, str]:

@@ -6,10 +6,15 @@
 {%- endmacro %}
 
 
-{% macro mask_texts(texts, pronouns, masks) -%}
-    with tokenised as (
-        select 'gender' as pair, number, array_to_string({{ tokens('words') }}, ' ') as tokens
-        from (select number, {{ normalise('text') }} as words from {{ texts }})
+{% macro mask_texts(texts, pronouns, masks, kinds=none) -%}
+    with as_written as (
+        select 'gender' as pair, number, array_to_string({{ tokens('words') }}, ' ') as written
+        from (select number, {{ normalise('text', keep_case=true) }} as words from {{ texts }})
+    ),
+
+    tokenised as (
+        {% if kinds %}{{ mask_names('as_written', ['pair', 'number'], kinds) }}
+        {% else %}select pair, number, lower(written) as tokens from as_written{% endif %}
     )
 
     select coalesce(masked, '') as masked

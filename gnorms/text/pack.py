@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from gnorms.errors import InputError
 from gnorms.files import open_text
@@ -41,11 +43,14 @@ class Grammar(Section):
 
     codes: list[str]
     endings: list[str] = []
-    other_pronouns: list[str] = []
+    # By pronoun, or as one list, whose forms are masked but label no text.
+    other_pronouns: dict[str, list[str]] | list[str] = []
+    capitals_mark_names: bool = True
     neutral_pronouns: list[str] = []
     abbreviations: list[str] | None = None
     titles: list[str] = []
     forms_of_address: list[str] = []
+    words_for_people: list[str] = []
     object_pronouns: tuple[str, str] | None = None
     pronouns: PronounPair
     placebo: PronounPair | None = None
@@ -53,9 +58,14 @@ class Grammar(Section):
     tables: TableWords = TableWords()
 
     @property
+    def other_forms(self) -> list[str]:
+        listed = self.other_pronouns
+        return listed if isinstance(listed, list) else [*chain(*listed.values())]
+
+    @property
     def all_pronouns(self) -> list[str]:
         forms = [form for own in self.pronouns.values() for form in own]
-        return [word.lower() for word in (*forms, *self.other_pronouns, *self.neutral_pronouns)]
+        return [word.lower() for word in (*forms, *self.other_forms, *self.neutral_pronouns)]
 
     @property
     def pronoun_prefixes(self) -> list[str]:
@@ -75,6 +85,12 @@ class Grammar(Section):
             if BLANK not in blanked.split():
                 raise ValueError(f'`{form}` must map to a blank, such as "{BLANK}"')
         return pair
+
+    @model_validator(mode="after")
+    def _other_pronouns_belong_to_the_two(self) -> Self:
+        if isinstance(self.other_pronouns, dict) and {*self.other_pronouns} != {*self.pronouns}:
+            raise ValueError(f"list `other_pronouns` under {' and '.join(self.pronouns)}")
+        return self
 
 
 @dataclass(frozen=True)

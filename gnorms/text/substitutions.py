@@ -8,11 +8,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gnorms import sql
-from gnorms.text.masks import FAMILY_NAME, FIRST_NAME, PRONOUN, as_tokens
+from gnorms.text.masks import (
+    NAME,
+    PERSON,
+    PRONOUN,
+    as_tokens,
+    is_name_mask,
+    with_one_mask_for_people,
+)
 from gnorms.text.pack import BLANK, Pack
 from gnorms.text.tokens import text_table
-
-PERSON, NAME = "<person>", "<name>"
 
 
 @dataclass(frozen=True)
@@ -22,23 +27,19 @@ class Substitutions:
     @classmethod
     def of(cls, pack: Pack, masks: Mapping[str, str]) -> "Substitutions":
         grammar, titles = pack.grammar, as_tokens(pack.grammar.titles)
-        # Forms of address do not pair up one to one, so which pair is used would give gender away.
         addresses = titles | as_tokens(grammar.forms_of_address)
-        merged = {masks[word]: PERSON for word in addresses if word in masks}
-        merged |= {FIRST_NAME: NAME, FAMILY_NAME: NAME}
         rows = {word: (word, "function") for word in as_tokens(pack.function_words)}
-        for word, replacement in masks.items():
-            mask, space, ending = replacement.partition(" ")
-            kind = "name" if merged.get(mask) == NAME else "gendered"
-            rows[word] = merged.get(mask, mask) + space + ending, kind
+        for word, replacement in with_one_mask_for_people(masks, addresses).items():
+            if is_name_mask(replacement):
+                rows[word] = " ".join([NAME, *replacement.split()[1:]]), "name"
+            else:
+                rows[word] = replacement, "gendered"
         for forms in grammar.pronouns.values():
             for form, blanked in forms.items():
                 rows |= dict.fromkeys(
                     as_tokens([form]), (blanked.replace(BLANK, PRONOUN), "gendered")
                 )
-        rows |= dict.fromkeys(addresses, (PERSON, "gendered")) | dict.fromkeys(
-            titles, (PERSON, "title")
-        )
+        rows |= dict.fromkeys(titles, (PERSON, "title"))
         listed = [(word, *row) for word, row in rows.items()]
         endings = [(None, ending, "ending") for ending in ("", *grammar.endings)]
         columns = zip(*listed, *endings, strict=True)

@@ -5,6 +5,7 @@ import re
 import pyarrow as pa
 
 from gnorms.settings import NormsSettings
+from gnorms.settings.norms import PAPER_LENGTHS
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
 from gnorms.text.pack import Pack, abbreviations
@@ -12,14 +13,15 @@ from gnorms.warehouse.sources import TEXTS, load, settings_row
 
 
 def load_corpus_settings(
-    folder: StudyFolder, settings: NormsSettings, pack: Pack, lexicon: Lexicon
+    folder: StudyFolder, settings: NormsSettings, pack: Pack, lexicon: Lexicon, known: pa.Table
 ) -> None:
     # A single letter is an initial, unless it is the English I.
     short = "|".join([*map(re.escape, abbreviations(pack)), "[a-hj-z]"])
     row = {
         "unit": (settings.unit, pa.string()),
-        "min_tokens": (settings.tokens[0], pa.int32()),
-        "max_tokens": (settings.tokens[1], pa.int32()),
+        "lengths": (list(settings.lengths), pa.list_(pa.int32())),
+        "paper_lengths": (list(settings.tokens or PAPER_LENGTHS), pa.list_(pa.int32())),
+        "capitals_mark_names": (pack.grammar.capitals_mark_names, pa.bool_()),
         "seed": (settings.seed, pa.int32()),
         "languages": ([code.lower() for code in pack.grammar.codes], TEXTS),
         "object_pronouns": (list(pack.grammar.object_pronouns or ()), TEXTS),
@@ -28,5 +30,9 @@ def load_corpus_settings(
         "function_words": (pack.function_words, TEXTS),
         "abbreviation_pattern": (rf"((?:^|[\s.(])(?:{short})\.) ", pa.string()),
     }
-    tables = {"raw_pronouns": lexicon.pronouns, "raw_masks": lexicon.masks}
+    tables = {
+        "raw_pronouns": lexicon.pronouns,
+        "raw_masks": lexicon.masks,
+        "raw_known_words": known,
+    }
     load(folder, tables | {"raw_corpus_settings": pa.table(settings_row(row))})

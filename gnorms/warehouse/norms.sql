@@ -23,10 +23,11 @@
         select
             day, coalesce(robust.side, paper.side) as side, label, robust.fold, robust.topic, paper.paper_split,
             coalesce(robust.left_out, paper.left_out) as left_out,
-            printf('%016x', coalesce(robust.author_key, paper.author_key)) as author, masked as text,
+            printf('%016x', coalesce(robust.author_key, paper.author_key)) as author,
+            coalesce(robust.masked, paper.masked) as text, robust.weight,
             robust.score as robust_score, paper.score as paper_score
         from robust
-        full join paper using (part, place, sentence, day, label, masked)
+        full join paper using (part, place, sentence, day, label)
         order by day, text
     ) to $path (format parquet)
 {%- endmacro %}

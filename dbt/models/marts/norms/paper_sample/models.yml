@@ -1,8 +1,10 @@
 models:
   - name: paper_posts
     description: One row for each usable post of the first event's window and earlier year.
+  - name: paper_unit
+    description: One row, saying whether posts are split into sentences, as they are if most of the corpus's are too long.
   - name: paper_units
-    description: One row for each of those with a pronoun of either pair, or for each of its sentences.
+    description: One row for each of the paper's posts with a pronoun of either pair, or for each of its sentences.
   - name: paper_candidates
     description: One row for each unit and each pair whose pronouns it holds, with the paper's split.
   - name: paper_blanked

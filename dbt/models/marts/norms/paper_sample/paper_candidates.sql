@@ -1,5 +1,5 @@
 with labelled as (
-    {{ labelled_units(ref('paper_units'), 'select pair from ' ~ source('study', 'raw_paper_pairs')) }}
+    {{ labelled_units(ref('paper_units'), source('study', 'raw_paper_pronouns'), 'paper_lengths') }}
 ),
 
 gender_size as (

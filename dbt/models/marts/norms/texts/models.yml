@@ -4,11 +4,11 @@ models:
   - name: norms_pronoun_posts
     description: One row for each usable post with a gendered pronoun.
   - name: norms_unit
-    description: One row, saying whether texts are posts or sentences.
-  - name: norms_units
-    description: One row for each post with a pronoun, or for each of its sentences.
+    description: One row, saying whether most texts are posts or sentences.
+  - name: norms_word_kinds
+    description: One row for each word that is a name, always or where it has a capital.
   - name: norms_candidates
-    description: One row for each unit with a pronoun, with its label and any reason to drop it.
+    description: One row for each post or sentence with a pronoun, with its label and any reason to drop it.
     data_tests:
       - grain:
           name: no_wording_is_there_twice
@@ -34,10 +34,10 @@ models:
           - has_no_token_of:
               name: texts_hide_their_pronoun
               description: No text still holds the pronoun that its model must guess
-              arguments: {listing: "source('study', 'raw_pronouns')", listed: pair = 'gender'}
+              arguments: {listing: "source('study', 'raw_pronouns')"}
           - has_no_token_of:
               name: texts_are_masked
-              description: No listed gendered word or name is left unmasked
+              description: No listed gendered word is left unmasked
               arguments: {listing: "source('study', 'raw_masks')"}
   - name: norms_vector_corpus
     description: One row for each text that the robust profile's word vectors train on.

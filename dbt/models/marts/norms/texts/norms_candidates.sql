@@ -1,1 +1,5 @@
-{{ labelled_units(ref('norms_units'), "'gender'") }}
+with units as (
+    {{ text_units(ref('norms_pronoun_posts')) }}
+)
+
+select * from ({{ labelled_units('units', source('study', 'raw_pronouns'), 'lengths') }})

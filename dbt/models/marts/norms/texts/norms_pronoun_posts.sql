@@ -1,8 +1,9 @@
-with forms as (
-    select list(token) as gender_forms from {{ source('study', 'raw_pronouns') }} where pair = 'gender'
+with usable as (
+    select part, place, author_key, content_hash, tie_break, posted_at, day, tokens
+    from {{ ref('norms_posts') }}
+    where drop_reason is null
 )
 
-select part, place, author_key, content_hash, tie_break, posted_at, day, tokens
-from {{ ref('norms_posts') }}
-cross join forms
-where drop_reason is null and list_has_any(string_split(tokens, ' '), gender_forms)
+select posts.*, coalesce(unit = 'sentence', len(string_split(tokens, ' ')) > lengths[2]) as is_split
+from ({{ with_pronoun('usable', source('study', 'raw_pronouns')) }}) as posts
+cross join {{ source('study', 'raw_corpus_settings') }}

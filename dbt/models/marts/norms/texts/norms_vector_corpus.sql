@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 with units as (
-    select * from {{ ref('norms_units') }}
+    {{ text_units(ref('norms_pronoun_posts')) }}
 )
 
 select content_hash, 0 as sentence, tokens

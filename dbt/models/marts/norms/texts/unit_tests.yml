@@ -25,52 +25,45 @@ unit_tests:
         4,other_language
         5,
 
-  - name: long_posts_are_split_into_sentences_without_quotations
-    model: norms_units
-    given:
-      - input: source('study', 'raw_corpus_settings')
-        format: sql
-        rows: select '( mr\.) ' as abbreviation_pattern
-      - input: ref('norms_unit')
-        rows: [{unit: sentence}]
-      - input: ref('norms_pronoun_posts')
-        rows: [{part: a, place: 1}]
-      - input: source('study', 'raw_posts')
-        format: sql
-        rows: select 'a' as part, 1 as place, '&gt; He lied' || chr(10) || 'She met Mr. Li. Why?' as text
-    expect:
-      rows: [{place: 1, tokens: "she met mr . li ."}, {place: 1, tokens: "why ?"}]
-
-  - name: one_pronoun_right_length_earliest_copy
+  - name: one_gender_right_length_earliest_copy_and_sentences_of_long_posts
     model: norms_candidates
     given:
       - input: source('study', 'raw_corpus_settings')
-        rows: [{min_tokens: 2, max_tokens: 3, seed: 0, pronoun_prefixes: "[s]"}]
+        format: sql
+        rows: >
+          select [2, 6] as lengths, 0 as seed, ['s'] as pronoun_prefixes, ['he', 'she'] as all_pronouns,
+            '( mr\.) ' as abbreviation_pattern
       - input: source('study', 'raw_pronouns')
-        rows: [{pair: gender, token: he, label: 0}, {pair: gender, token: she, label: 1}]
-      - input: ref('norms_units')
+        rows: [{pair: gender, token: he, label: 0}, {pair: gender, token: she, label: 1}, {pair: gender, token: her, label: 1}]
+      - input: ref('norms_pronoun_posts')
         format: csv
         rows: |
-          place,posted_at,tokens
-          1,2017-10-02,she ran
-          2,2017-10-01,<user> she ran
-          3,2017-10-01,he he ran
-          4,2017-10-01,he and she
-          5,2017-10-01,he
-          6,2017-10-01,he ran and ran
-          7,2017-10-01,the shed
-          8,2017-10-01,s / he
+          part,place,posted_at,is_split,tokens
+          a,1,2017-10-02,false,she ran
+          a,2,2017-10-01,false,<user> she ran
+          a,3,2017-10-01,false,ask her
+          a,4,2017-10-01,false,he met her
+          a,5,2017-10-01,false,he
+          a,6,2017-10-01,false,he ran and ran and ran on
+          a,7,2017-10-01,false,s / he
+          a,8,2017-10-01,true,
+      - input: source('study', 'raw_posts')
+        format: sql
+        rows: >
+          select 'a' as part, place, case when place = 8 then '&gt; He lied' || chr(10) || 'She met Mr. Li. Why?' else '' end as text
+          from range(1, 9) as places (place)
     expect:
       format: csv
       rows: |
-        place,label,drop_reason
-        1,1,repeated_text
-        2,1,
-        3,0,
-        4,1,both_pronouns
-        5,0,too_short
-        6,0,too_long
-        8,0,generic_pronoun
+        place,written,label,drop_reason
+        1,she ran,1,repeated_text
+        2,<user> she ran,1,
+        3,ask her,1,
+        4,he met her,1,both_pronouns
+        5,he,0,too_short
+        6,he ran and ran and ran on,0,too_long
+        7,s / he,0,generic_pronoun
+        8,She met Mr . Li .,1,
 
   - name: a_fold_starts_on_monday_and_sentences_share_a_weight
     model: norms_texts
@@ -86,7 +79,7 @@ unit_tests:
       - input: ref('norms_blanked')
         format: sql
         rows: |
-          select 'gender' as pair, 'a' as part, place, sentence, '' as masked, '' as unmasked
+          select 'gender' as pair, 'a' as part, place, sentence, '' as masked, null as names
           from (values (1, 1), (1, 2), (2, 1), (3, 1)) as units (place, sentence)
     expect:
       format: csv

@@ -9,7 +9,7 @@ with masks as (
             when '<masked>' then 'accepted in masks.txt'
             else 'pairs'
         end as kind
-    from {{ source('study', 'raw_masks') }}
+    from {{ source('study', 'raw_paper_masks') }}
     where not contains(replacement, ' ')
 ),
 

@@ -1,5 +1,5 @@
 with forms as (
-    select token, label, 'subject' as form from {{ source('study', 'raw_pronouns') }} where pair = 'gender'
+    select token, label, 'subject' as form from {{ source('study', 'raw_paper_pronouns') }} where pair = 'gender'
     union all
     select unnest(object_pronouns), generate_subscripts(object_pronouns, 1) - 1, 'object'
     from {{ source('study', 'raw_corpus_settings') }}

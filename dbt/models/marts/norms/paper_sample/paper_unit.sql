@@ -1,0 +1,13 @@
+with gendered as (
+    select * from {{ source('study', 'raw_paper_pronouns') }} where pair = 'gender'
+),
+
+lengths as (
+    select avg((len(string_split(tokens, ' ')) > paper_lengths[2])::integer) as too_long
+    from ({{ with_pronoun(ref('norms_pronoun_posts'), 'gendered') }})
+    cross join {{ source('study', 'raw_corpus_settings') }}
+)
+
+select coalesce(unit = 'sentence', too_long > 0.5, false) as is_split
+from {{ source('study', 'raw_corpus_settings') }}
+cross join lengths

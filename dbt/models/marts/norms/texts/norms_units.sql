@@ -1,1 +1,0 @@
-{{ text_units(ref('norms_pronoun_posts')) }}
