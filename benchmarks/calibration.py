@@ -11,8 +11,9 @@ import pandas as pd
 from benchmarks.repeated import add_options, rate, run_all
 from gnorms.norms.verdict import AT_THE_EVENT
 
-SCENARIOS = ["composition", "drift", "leak", "trend", "topic", "effect", "swap"]
-FALSE_LIMIT, POWER_TARGET, FALSE_DATE_LIMIT = 0.075, 0.8, 0.1
+SCENARIOS = "null composition shift drift leak trend topic account story season effect swap"
+ALSO_AT_HALF = ("trend", "account", "story", "season")
+FALSE_LIMIT, POWER_TARGET = 0.075, 0.8
 
 
 def planned(options: argparse.Namespace) -> list[list]:
@@ -22,7 +23,10 @@ def planned(options: argparse.Namespace) -> list[list]:
         jobs += [["null_scores", *setting, seed] for seed in range(500) for setting in settings]
     if "models" in options.parts:
         jobs += [
-            ["trained", name, seed] for seed in range(options.runs) for name in options.scenarios
+            ["trained", name, seed, strength, options.posts_per_day]
+            for seed in range(options.runs)
+            for name in options.scenarios
+            for strength in ((1, 0.5) if name in ALSO_AT_HALF else (1,))
         ]
     if "real" in options.parts and options.study:
         jobs += [["shuffled", str(options.study), seed] for seed in range(100)]
@@ -61,7 +65,9 @@ def table_row(name: str, runs: pd.DataFrame, limit: float = FALSE_LIMIT) -> str:
 def name_of(job: list) -> str:
     if job[0] == "null_scores":
         return f"Scores, {job[1]}, autocorrelation {job[2]}"
-    return f"`{job[1]}`" if job[0] == "trained" else "Real posts, shuffled"
+    return (
+        f"`{job[1]}`" + ", half" * (job[3] != 1) if job[0] == "trained" else "Real posts, shuffled"
+    )
 
 
 def main() -> None:
@@ -71,7 +77,8 @@ def main() -> None:
     parser.add_argument(
         "--runs", type=int, default=40, help="for each scenario with trained models"
     )
-    parser.add_argument("--scenarios", nargs="+", default=SCENARIOS)
+    parser.add_argument("--scenarios", nargs="+", default=SCENARIOS.split())
+    parser.add_argument("--posts-per-day", type=int, default=250)
     add_options(parser, "calibration")
     options = parser.parse_args()
     results = run_all(run, planned(options), options)
@@ -79,16 +86,6 @@ def main() -> None:
     print("| --- | --: | --- | --: | --- | --- |")
     for name, runs in results.groupby(results["job"].map(name_of), sort=False):
         print(table_row(name, runs))
-    if "real" in options.parts and options.study:
-        from benchmarks.calibration_runs import false_dates
-
-        print(
-            table_row(
-                "Real posts, false dates",
-                pd.DataFrame(false_dates(str(options.study))),
-                FALSE_DATE_LIMIT,
-            )
-        )
 
 
 if __name__ == "__main__":

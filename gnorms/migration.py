@@ -126,7 +126,7 @@ def _describe_stored_columns(folder: StudyFolder) -> None:
         if isinstance(settings, BiasSettings):
             columns = {f"trait_{n}": trait for n, trait in enumerate(settings.traits)}
         else:
-            cohort = settings.comparison and settings.comparison.column
+            cohort = settings.group and settings.group.column
             named = {"cohort": cohort, "stratum": "".join(settings.by_columns)}
             columns = {field: heading for field, heading in named.items() if heading}
         for number, source in enumerate(sources):

@@ -12,7 +12,10 @@
             {{ keys }},
             score,
             sum(weight * label) as she,
-            sum(weight * (1 - label)) as he
+            sum(weight * (1 - label)) as he,
+            sum(weight * weight * label) as she_squares,
+            sum(weight * weight * (1 - label)) as he_squares,
+            count(*) as texts
         from {{ scored }}
         group by {{ keys }}, score
     ),
@@ -26,6 +29,10 @@
         {{ keys }},
         sum(she)::double as n_she,
         sum(he)::double as n_he,
+        sum(texts)::double as texts,
+        -- Kish's: 1/n for each class, and for both, if the weights are equal.
+        sum(she_squares) / nullif(sum(she) ** 2, 0) + sum(he_squares) / nullif(sum(he) ** 2, 0) as spread,
+        sum(she_squares + he_squares) / sum(she + he) ** 2 as pooled_spread,
         sum(she * (he_so_far - he / 2)) / nullif(sum(she) * sum(he), 0) as auc,
         sum(she * score) / nullif(sum(she), 0) as score_she,
         sum(he * score) / nullif(sum(he), 0) as score_he
@@ -36,8 +43,8 @@
 
 {# Each text again for its day, its week counted from the event, and the whole of its side.
    `texts` has an event, a subgroup, a topic, a side, a day_offset and has_twin.
-   One with a topic also counts in that topic's week. The whole corpus, event 0, needs no days. #}
-{% macro by_period(texts) -%}
+   One with a topic also counts in that topic's week. `wanted` is any condition on the `grain`. #}
+{% macro by_period(texts, wanted='true') -%}
     select
         texts.* replace (case when by_topic then topic end as topic),
         grain,
@@ -45,7 +52,7 @@
     from {{ texts }} as texts
     cross join (values ('day', false), ('week', false), ('all', false), ('week', true)) as grains (grain, by_topic)
     where (has_twin or grain = 'all') and (topic is not null or not by_topic)
-        and (event > 0 or (grain != 'day' and not by_topic))
+        and (event > 0 or not by_topic) and ({{ wanted }})
 {%- endmacro %}
 
 {# A measure that is the weighted mean of a `value` from 0 to 1, over all topics and subgroups.
@@ -60,14 +67,11 @@
 
 {# Each AUC, under the `measure` and `model` that `scored` gives it, and the verdict's model's level and share.
    A variance is the one that chance would give. The test takes its scale from the data. #}
-{% macro score_measures(scored) -%}
+{% macro score_measures(scored, wanted='true') -%}
     {%- set keys = ['event', 'measure', 'model', 'subgroup', 'topic', 'side', 'grain', 'position'] -%}
-    with periods as ({{ by_period(scored) }}),
+    with periods as ({{ by_period(scored, wanted) }}),
 
-    cells as (
-        select *, n_she + n_he as texts, 1 / nullif(n_she, 0) + 1 / nullif(n_he, 0) as spread
-        from ({{ auc_cells('periods', keys) }})
-    ),
+    cells as ({{ auc_cells('periods', keys) }}),
 
     verdicts_model as (
         select * from cells where measure = 'separation' and model is null
@@ -78,7 +82,7 @@
         union all
         select * replace ('level' as measure), (score_she + score_he) / 2, spread / 16 from verdicts_model
         union all
-        select * replace ('share' as measure), n_she / texts, 1 / (4 * texts) from verdicts_model
+        select * replace ('share' as measure), n_she / (n_she + n_he), pooled_spread / 4 from verdicts_model
     )
 
     select {{ measure_columns() }} from measured where value is not null

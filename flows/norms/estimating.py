@@ -1,5 +1,7 @@
 """The stage from the measures to the estimates and the verdicts."""
 
+from functools import partial
+
 from gnorms.norms.analysis import (
     Analysis,
     PaperAnalysis,
@@ -8,7 +10,9 @@ from gnorms.norms.analysis import (
     analyse_robust,
 )
 from gnorms.norms.audit import audit
-from gnorms.norms.diagnostics import diagnose
+from gnorms.norms.comparison import choose_layout
+from gnorms.norms.diagnostics import by_subgroup, diagnose
+from gnorms.norms.measured import Measured
 from gnorms.quality.samples import estimate_rows
 from gnorms.settings import NormsSettings
 from gnorms.store.frames import write_frames
@@ -21,12 +25,20 @@ from .vectors import stored_vectors
 
 def estimates(work: Work[NormsSettings]) -> None:
     """Each event's estimates, verdict and checks, and the paper's regressions for the first."""
-    folder, has_group = work.folder, bool(work.study.settings.comparison)
-    measures, windows, events = read_model(folder, "norms_measures"), read_windows(folder)[1:], []
+    folder, events = work.folder, []
+    measures, (whole, *windows) = read_model(folder, "norms_measures"), read_windows(folder)
+    forced, dates = work.study.settings.forced_comparison, [window.event for window in windows]
     for event, window in enumerate(windows, 1):
-        own = measures[measures["event"] == event]
-        events.append(analyse_robust(own[own["subgroup"].isna()], window, has_group))
-        write_frames(diagnose(own, events[-1].layout), work.output / f"event-{event}")
+        choose = partial(choose_layout, window=window, comparison=forced, events=dates)
+        measured = Measured.of(measures, event, whole.event)
+        events.append(analyse_robust(measured, choose(measured)))
+        names = measures.loc[measures["event"] == event, "subgroup"].dropna().unique()
+        subgroups = {
+            name: Measured.of(measures, event, whole.event, name) for name in sorted(names)
+        }
+        frames = diagnose(measured, events[-1].layout)
+        frames["by_subgroup"] = by_subgroup(subgroups, choose)
+        write_frames(frames, work.output / f"event-{event}")
         work.advance(event / len(windows))
     paper = (
         analyse_paper(read_model(folder, "paper_panel"), windows[0]) if windows else PaperAnalysis()

@@ -25,14 +25,15 @@ from .training import classifiers
 from .validation import validate
 from .vectors import paper_vectors, vectors
 
-_SELECTION = ("comparison", "keep", "drop", "gaps", "detect_gaps")
-_QUESTIONS = (*_SELECTION, "event", "events", "window", "hashtags", "by")
+_SELECTION = ("keep", "drop", "gaps", "detect_gaps")
+_QUESTIONS = (*_SELECTION, "comparison", "event", "events", "window", "hashtags", "by")
 _TRAINING = ("effort", "max_training_posts")
 
 
 def _first_event(study: Study[NormsSettings]) -> object:
     first = [event.model_dump(exclude={"name"}) for event in study.settings.all_events[:1]]
-    return first, study.settings.effort == "quick"
+    group = study.settings.group and study.settings.group.model_dump()
+    return first, group, study.settings.effort == "quick"
 
 
 def _vector_source(study: Study[NormsSettings]) -> object:

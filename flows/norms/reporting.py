@@ -5,6 +5,7 @@ from gnorms.files import replacing
 from gnorms.norms.analysis import Analysis
 from gnorms.norms.audit import proposals
 from gnorms.report.norms.edition import edition_of
+from gnorms.report.norms.guard_tables import subjects_table
 from gnorms.report.norms.report_data import AGGREGATES, ReportData
 from gnorms.report.norms.word_tables import examples_table
 from gnorms.settings import NormsSettings
@@ -42,6 +43,7 @@ def report(work: Work[NormsSettings]) -> None:
         )
         for event, window in enumerate(read_windows(folder))
     ]
+    subjects = connection.read_model(folder, "norms_guard_subjects")
     with publishing(work, edition_of(*questions), store_of(folder.stage("classifiers")).folder):
         with (
             replacing(folder.private / "scores.parquet") as path,
@@ -50,4 +52,5 @@ def report(work: Work[NormsSettings]) -> None:
             warehouse.execute(sql.macro("private_scores"), {"path": str(path)})
         examples = connection.query(folder, "private_examples").to_pandas()
         examples_table(examples).write(folder.private)
+        subjects_table(subjects).write(folder.private)
         propose(folder.masks, proposals(aggregates["audit"]))

@@ -12,9 +12,12 @@ def sample(work: Work[NormsSettings]) -> None:
     load_questions(work.study, work.run.sources)
     work.build()
     require_filter_values(work.study)
-    windows = read_windows(work.folder)
-    for event, window in enumerate(windows):
-        window.check(is_event=event > 0)
-    for event in range(min(len(windows) - 1, 1), len(windows)):
-        read_counts(work.folder, event).require_sample(bool(work.study.settings.comparison))
+    settings, (whole, *windows) = work.study.settings, read_windows(work.folder)
+    whole.check(is_event=False)
+    for window in windows:
+        window.check()
+        if settings.comparison == "earlier_year":
+            window.require_earlier_year()
+    for event in range(1, len(windows) + 1) or [0]:  # with no event, the whole corpus
+        read_counts(work.folder, event).require_sample(bool(settings.group))
     work.check_model("sample", "norms_sample")

@@ -1,39 +1,42 @@
 """Validation of a finished study. It is one loop over arrays, and needs no Prefect server."""
 
-import pandas as pd
+import pyarrow as pa
 
 from gnorms.errors import SettingsError
-from gnorms.models.vocabulary import Vocabulary
-from gnorms.norms.analysis import Analysis
-from gnorms.norms.examples import Examples
-from gnorms.norms.series import Layout
-from gnorms.norms.validation import Validation, power_curve, shuffle_labels
+from gnorms.norms.validation import Validation, shuffle_labels
+from gnorms.norms.yardstick import Question, try_dates
 from gnorms.progress import progress_bar
 from gnorms.report.norms.validation_page import report_validation
 from gnorms.report.validation import Validated
-from gnorms.store.frames import read_frame
-from gnorms.store.study import Study, StudyFolder
+from gnorms.settings import NormsSettings
+from gnorms.store.study import Study
 from gnorms.warehouse import connection
 
-
-def scored_sample(folder: StudyFolder) -> tuple[pd.DataFrame, Examples, Vocabulary, Layout]:
-    """The first event's texts with their scores, the same to train on, and its periods."""
-    events = Analysis.load(folder.stage("estimates") / "analysis.json").events
-    if not events:
-        raise SettingsError("There is no verdict to validate. Set `event` in study.toml.")
-    sample = connection.query(folder, "validation_sample")
-    masked = sample["masked"].combine_chunks()
-    vocabulary = Vocabulary.of_texts(masked)
-    texts = sample.drop_columns("masked").to_pandas(date_as_object=False)
-    return texts, Examples.of(vocabulary.encode(masked), sample), vocabulary, events[0].layout
+_MOST_SHUFFLED = 50_000  # each run fits the model anew, and a leak shows in far fewer
 
 
-def validate(study: Study, runs: int) -> Validated:
-    folder, seed = study.folder, study.settings.seed
-    texts, examples, vocabulary, layout = scored_sample(folder)
-    false_dates = read_frame(folder.stage("estimates") / "event-1" / "false_dates.parquet")
+def scored_texts(study: Study[NormsSettings]) -> pa.Table:
+    """The evaluated texts of the whole corpus, in random order."""
+    return connection.query(study.folder, "scored_texts")
+
+
+def question_of(settings: NormsSettings) -> Question:
+    events, reach = settings.all_events, None
+    if events and (window := events[0].window):
+        reach = (events[0].date - window[0]).days, (window[1] - events[0].date).days
+    return Question(settings.forced_comparison, [one.date for one in events], reach)
+
+
+def validate(study: Study[NormsSettings], runs: int) -> Validated:
+    scored, question, seed = scored_texts(study), question_of(study.settings), study.settings.seed
+    with progress_bar("false dates") as advance:
+        trials = try_dates(scored, question, seed, advance)
+    if trials.empty:
+        raise SettingsError(
+            "The corpus is too short to validate on: a false date needs eight weeks of posts on "
+            "each side, and four from any event."
+        )
+    event = (question.events or [trials["day"].iloc[len(trials) // 2]])[0]
     with progress_bar("shuffles") as advance:
-        shuffles = shuffle_labels(texts, examples, vocabulary, layout, runs, seed, advance)
-    with progress_bar("power") as advance:
-        power = power_curve(texts, layout, runs, seed, advance)
-    return report_validation(Validation(shuffles, power, false_dates), folder.root / "validation")
+        shuffles = shuffle_labels(scored[:_MOST_SHUFFLED], question, event, runs, seed, advance)
+    return report_validation(Validation(shuffles, trials), study.folder.root / "validation")

@@ -22,7 +22,7 @@ _KEYS = ["author_key", "handle_key", "addressee_key"]
 _DERIVED = (
     ".gnorms/out-before-*", ".gnorms/stages", ".gnorms/spill", ".gnorms/warehouse.duckdb*",
     ".gnorms/dbt", ".gnorms/monitor/model", "private/scores.parquet", "private/.*.partial",
-    *(f"private/{name}.{kind}" for name in ("table_[23]", "ranked_replies")
+    *(f"private/{name}.{kind}" for name in ("table_[23]", "ranked_replies", "guards")
       for kind in ("csv", "tex")),
 )  # fmt: skip
 

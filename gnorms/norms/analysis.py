@@ -8,17 +8,13 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from gnorms.errors import UnsupportedError
+from gnorms.norms.measured import Measured
 from gnorms.norms.paper import FittedColumn, fit_column
-from gnorms.norms.robust import STEP_TESTS, StepTest, run_test, tests_for
-from gnorms.norms.series import Layout, Levels, build_series, choose_layout, rows_of
+from gnorms.norms.robust import Estimator, tests_for
+from gnorms.norms.series import Layout
 from gnorms.norms.specifications import COLUMNS
-from gnorms.norms.verdict import (
-    DECIDING_TESTS,
-    Evidence,
-    Verdict,
-    decide,
-    decide_adherence,
-)
+from gnorms.norms.steps import Levels
+from gnorms.norms.verdict import Evidence, RuledOut, Verdict, decide, decide_adherence, levels_of
 from gnorms.norms.window import Window
 from gnorms.results import Estimate
 
@@ -31,6 +27,7 @@ class RobustAnalysis:
     estimates: dict[str, Estimate]
     unsupported: dict[str, str]
     levels: dict[str, Levels]  # by measure
+    ruled_out: RuledOut | None
 
 
 @dataclass(frozen=True)
@@ -58,41 +55,19 @@ class Analysis:
         return TypeAdapter(cls).validate_json(path.read_bytes())
 
 
-def analyse_robust(
-    measures: pd.DataFrame, window: Window, has_group: bool = False
-) -> RobustAnalysis:
-    """`measures` has the rows of `norms_measures` for one event and one subgroup."""
-    layout = choose_layout(measures, window, has_group)
-    estimates, unsupported = _run_tests(tests_for(measures), measures, layout)
+def analyse_robust(measured: Measured, layout: Layout) -> RobustAnalysis:
+    tests = Estimator(measured, layout)
+    for name in tests_for(measured):
+        tests.get(name)
     levels = {
         measure: found
         for measure in ("separation", "level", "share")
-        if (found := Levels.of(build_series(rows_of(measures, measure), layout), layout))
+        if (found := levels_of(tests, measure))
     }
-    verdict = decide(estimates, Evidence.of(measures, layout), layout)
-    adherence = decide_adherence(estimates, Evidence.of(measures, layout, "adherence"), layout)
-    return RobustAnalysis(layout, verdict, adherence, estimates, unsupported, levels)
-
-
-def verdict_for(measures: pd.DataFrame, layout: Layout) -> tuple[Verdict, dict[str, Estimate]]:
-    """The verdict with no more work than it needs."""
-    plain, *guards = ((name, STEP_TESTS[name]) for name in DECIDING_TESTS)
-    estimates, _ = _run_tests(dict([plain]), measures, layout)
-    if any(step.significant for step in estimates.values()):
-        estimates |= _run_tests(dict(guards), measures, layout)[0]
-    return decide(estimates, Evidence.of(measures, layout), layout), estimates
-
-
-def _run_tests(
-    tests: dict[str, StepTest], measures: pd.DataFrame, layout: Layout
-) -> tuple[dict[str, Estimate], dict[str, str]]:
-    estimates, unsupported = {}, {}
-    for name, test in tests.items():
-        try:
-            estimates[name] = run_test(name, test, measures, layout)
-        except UnsupportedError as error:
-            unsupported[name] = str(error)
-    return estimates, unsupported
+    step, evidence = tests.get("robust.separation"), Evidence.of(tests)
+    ruled_out = RuledOut.of(step, evidence) if step and evidence.above_chance else None
+    verdicts = (decide(tests), decide_adherence(tests))
+    return RobustAnalysis(layout, *verdicts, tests.estimates, tests.unsupported, levels, ruled_out)
 
 
 def analyse_paper(

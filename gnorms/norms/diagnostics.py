@@ -1,6 +1,6 @@
 """What could undermine the verdict: other dates, other choices, and the parts of the corpus."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.analysis import analyse_robust, verdict_for
-from gnorms.norms.robust import fit_step, step_estimate
+from gnorms.norms.guards import is_gone, shares_left_out
+from gnorms.norms.measured import Measured
+from gnorms.norms.robust import Estimator, StepTest
 from gnorms.norms.series import MIN_PERIODS, Layout, build_series, periods_each_side, rows_of
+from gnorms.norms.steps import StepModel
+from gnorms.norms.verdict import decide
 from gnorms.results import Estimate
 from gnorms.stats.inference import critical_value, holm
 
@@ -19,109 +22,120 @@ _BIN_DAYS = 28
 _SHORT_WINDOW_DAYS = 91
 
 
-def diagnose(measures: pd.DataFrame, layout: Layout) -> dict[str, pd.DataFrame]:
+def diagnose(measured: Measured, layout: Layout) -> dict[str, pd.DataFrame]:
     """For one event. Each is empty where the data cannot give it."""
-    whole = measures[measures["subgroup"].isna()]
+    tests = Estimator(measured, layout)
+    history = {name: measured.history(name, layout) for name in ("separation", "level", "share")}
     return {
-        "event_study": event_study(whole, layout),
-        "false_dates": false_dates(whole, layout),
-        "specifications": specification_curve(whole, layout),
-        "by_topic": by_topic(whole, layout),
-        "by_subgroup": by_subgroup(measures, layout),
+        "guards": guards(tests),
+        "event_study": event_study(tests),
+        "false_dates": false_dates(measured, layout),
+        "specifications": specification_curve(measured, layout),
+        "by_topic": by_topic(measured, layout),
+        "history": pd.concat(history, names=["measure"]).reset_index("measure")[
+            ["measure", "days", "value", "weight"]
+        ],
     }
 
 
-def event_study(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """Separation in bins of four weeks, against its mean before the event."""
-    series = build_series(rows_of(measures, "separation"), layout)
-    try:
-        step = fit_step(series, layout)
-    except UnsupportedError:
-        return pd.DataFrame()
-    bins = series.assign(
-        total=series["value"] * series["weight"], day=series.index * layout.period_days
-    )
-    bins = bins.groupby(bins["day"] // _BIN_DAYS).agg(
-        {"total": "sum", "weight": "sum", "day": "mean"}
-    )
-    before = bins[bins.index < 0].sum()
-    change = bins["total"] / bins["weight"] - before["total"] / before["weight"]
-    # A bin before the event is part of the mean that it is compared with.
-    spread = 1 / bins["weight"] + np.where(bins.index < 0, -1, 1) / before["weight"]
-    margin = critical_value(step.df) * np.sqrt(step.long_run_variance * spread.clip(lower=0))
-    days = [layout.window.day(day) for day in bins["day"]]
-    return pd.DataFrame(
-        {"day": days, "estimate": change, "low": change - margin, "high": change + margin}
-    ).reset_index(drop=True)
-
-
-def false_dates(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """The verdict with the event moved by whole weeks, keeping eight weeks on each side."""
-    window, rows = layout.window, []
-    measures = measures[(measures["measure"] == "separation") & measures["model"].isna()]
-    per_week = measures["grain"].map({"day": 7, "week": 1, "all": 0})
-    weekly = replace(layout, grain="week")
-    for weeks in range(weekly.first + MIN_PERIODS, weekly.first + weekly.periods - MIN_PERIODS + 1):
-        moved = replace(layout, window=replace(window, event=window.day(7 * weeks)))
-        verdict, estimates = verdict_for(
-            measures.assign(position=measures["position"] - weeks * per_week), moved
-        )
-        if step := estimates.get("robust.separation"):
-            rows.append(
-                {"day": moved.window.event, "is_event": weeks == 0, "verdict": verdict.name}
-                | _numbers(step)
-            )
+def guards(tests: Estimator) -> pd.DataFrame:
+    """The step under each change to who is talking, and about whom."""
+    step, rows = tests.get("robust.separation"), []
+    for measure in tests.measured.measures:
+        if step and measure.startswith("separation_") and (own := tests.get(f"robust.{measure}")):
+            before, after = shares_left_out(tests, measure)
+            shares = {"left_out_before": before, "left_out_after": after}
+            removes = step.significant and is_gone(step, own)
+            rows.append({"guard": measure, **shares, **_numbers(own), "removes_step": removes})
     return pd.DataFrame(rows)
 
 
-def specification_curve(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    rows = []
-    for model, other, weighted, trend in product(
-        [None, *sorted(measures["model"].dropna().unique())],
-        _other_layouts(measures, layout),
-        (True, False),
-        (False, True),
-    ):
-        series = build_series(rows_of(measures, "separation", model), other)
-        series = series[
-            (series.index >= other.first) & (series.index < other.first + other.periods)
-        ]
-        if periods_each_side(series) < MIN_PERIODS:
+def event_study(tests: Estimator) -> pd.DataFrame:
+    """Separation in bins of four weeks, against its mean before the event."""
+    try:
+        model = tests.model(StepTest())
+    except UnsupportedError:
+        return pd.DataFrame()
+    days, rows = model.periods.days, []
+    weights = 1 / np.diag(model.noise.covariance(model.periods))
+    before = weights * (days < 0) / weights[days < 0].sum()
+    for number in np.unique(days // _BIN_DAYS):
+        inside = days // _BIN_DAYS == number
+        contrast = weights * inside / weights[inside].sum() - before
+        if np.abs(contrast).max() > 1e-12:  # unless this bin is all the time before
+            change = model.contrast(contrast)
+            margin = critical_value(change.df) * change.se
+            day = tests.layout.window.day(days[inside].mean())
+            rows.append((day, change.estimate, change.estimate - margin, change.estimate + margin))
+    return pd.DataFrame(rows, columns=["day", "estimate", "low", "high"])
+
+
+def false_dates(measured: Measured, layout: Layout) -> pd.DataFrame:
+    """The verdict with the event moved by whole weeks, keeping eight weeks on each side."""
+    window, own, rows = layout.window, measured.rows, []
+    own = own[own["measure"].str.startswith("separation") & own["model"].isna()]
+    own = own[own["grain"].isin([layout.grain, "week", "all"])]
+    per_week = own["grain"].map({"day": 7, "week": 1, "all": 0})
+    weekly = replace(layout, grain="week")
+    for weeks in range(weekly.first + MIN_PERIODS, weekly.first + weekly.periods - MIN_PERIODS + 1):
+        others = {day - 7 * weeks for day in (0, *layout.other_events)} - {0}
+        moved = replace(window, event=window.day(7 * weeks))
+        tests = Estimator(
+            replace(measured, rows=own.assign(position=own["position"] - weeks * per_week)),
+            replace(layout, window=moved, other_events=tuple(sorted(others))),
+        )
+        if step := tests.get("robust.separation"):
+            row = {"day": moved.event, "is_event": weeks == 0, "verdict": decide(tests).name}
+            rows.append(row | _numbers(step))
+    return pd.DataFrame(rows)
+
+
+def specification_curve(measured: Measured, layout: Layout) -> pd.DataFrame:
+    models, rows = [None, *sorted(measured.rows["model"].dropna().unique())], []
+    by_model = {model: rows_of(measured.rows, "separation", model) for model in models}
+    for other, trend in product(_other_layouts(layout), (False, True)):
+        inside = range(other.first, other.first + other.periods)
+        built = {model: build_series(own, other) for model, own in by_model.items()}
+        series = {model: own[own.index.isin(inside)] for model, own in built.items()}
+        if periods_each_side(series[None]) < MIN_PERIODS:
             continue
         with suppress(UnsupportedError):
-            step = step_estimate(
-                "", series if weighted else series.assign(weight=1.0), other, trend
+            fitted = StepModel.fit(
+                series[None], measured.history("separation", other), other, trend
             )
-            choices = {
-                "model": model or "selected",
-                "period": other.grain,
-                "comparison": other.comparison,
-                "window_days": other.window.days,
-                "weighted": weighted,
-                "trend": trend,
-                "is_main": (model, other, weighted, trend) == (None, layout, True, False),
-            }
-            rows.append(choices | _numbers(step))
+            for model, weighted in product(models, (True, False)):
+                choices = {
+                    "model": model or "selected",
+                    "period": other.grain,
+                    "comparison": other.comparison,
+                    "comparison_weight": other.comparison_weight,
+                    "window_days": other.window.days,
+                    "weighted": weighted,
+                    "trend": trend,
+                    "is_main": (model, other, weighted, trend) == (None, layout, True, False),
+                }
+                rows.append(choices | _numbers(fitted.on(series[model]).step("", weighted)))
     return pd.DataFrame(sorted(rows, key=lambda row: row["estimate"]))
 
 
-def _other_layouts(measures: pd.DataFrame, layout: Layout) -> Iterator[Layout]:
+def _other_layouts(layout: Layout) -> Iterator[Layout]:
     window = layout.window
     short = replace(
         window,
         first_day=max(window.first_day, window.day(-_SHORT_WINDOW_DAYS)),
         last_day=min(window.last_day, window.day(_SHORT_WINDOW_DAYS - 1)),
     )
-    comparisons = sorted({"none", *measures["side"]} - {"event"})
-    # Where days are too thin for the verdict, they are no reasonable choice either.
-    for dates, grain, comparison in product(
-        dict.fromkeys([window, short]), sorted({"week", layout.grain}), comparisons
-    ):
-        yield Layout(dates, grain, comparison)
+    sides = {"none", layout.available, *["earlier_year"] * window.has_earlier_year}
+    others = [layout.compared(side) for side in sorted(sides)]
+    weights = (layout.comparison, layout.comparison_weight)
+    others = [one for one in others if (one.comparison, one.comparison_weight) != weights]
+    for dates, other in product(dict.fromkeys([window, short]), [layout, *others]):
+        yield replace(other, window=dates)
 
 
-def by_topic(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    weekly, rows = replace(layout, grain="week"), []
+def by_topic(measured: Measured, layout: Layout) -> pd.DataFrame:
+    weekly, rows, measures = replace(layout, grain="week"), [], measured.rows
+    no_history = measured.history("separation", weekly)[:0]
     separation, topical = (
         measures[measures["topic"].notna() & (measures["measure"] == name)]
         for name in ("separation", "share")
@@ -141,26 +155,27 @@ def by_topic(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
         series = build_series(separation[separation["topic"] == topic], weekly)
         if periods_each_side(series) >= MIN_PERIODS:
             with suppress(UnsupportedError):
-                row |= _numbers(step_estimate("", series, weekly))
+                row |= _numbers(StepModel.fit(series, no_history, weekly).step(""))
         rows.append(row)
     return _with_adjusted_p(rows)
 
 
-def by_subgroup(measures: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def by_subgroup(
+    subgroups: Mapping[str, Measured], choose_layout: Callable[[Measured], Layout]
+) -> pd.DataFrame:
     """The whole verdict again, for each value of the `by` column."""
     rows = []
-    for subgroup, part in measures.groupby("subgroup"):
-        analysis = analyse_robust(part, layout.window, layout.comparison == "group")
-        whole = rows_of(part, "share").query("grain == 'all'")
+    for subgroup, measured in subgroups.items():
+        tests = Estimator(measured, choose_layout(measured))
+        verdict, step = decide(tests), tests.get("robust.separation")
         row = {
             "value": subgroup,
-            "posts": round(whole["texts"].sum()),
-            "verdict": analysis.verdict.name,
-            "summary": analysis.verdict.sentence,
-            "period": analysis.layout.grain,
-            "comparison": analysis.layout.comparison,
+            "posts": round(measured.rows_of("share").query("grain == 'all'")["texts"].sum()),
+            "verdict": verdict.name,
+            "summary": verdict.sentence,
+            "period": tests.layout.grain,
+            "comparison": tests.layout.comparison,
         }
-        step = analysis.estimates.get("robust.separation")
         rows.append(row | (_numbers(step) if step else {}))
     return _with_adjusted_p(rows)
 

@@ -3,18 +3,23 @@
 import difflib
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gnorms import sql
 from gnorms.errors import InputError
 from gnorms.norms.analysis import analyse_paper, analyse_robust
+from gnorms.norms.comparison import choose_layout
 from gnorms.norms.robust import STEP_TESTS
+from gnorms.norms.scored_texts import ScoredTexts
 from gnorms.norms.specifications import COLUMNS
 from gnorms.norms.window import Window
 from gnorms.results import Estimate, Findings
+from gnorms.text.tokens import text_table
 
 _IDS = [*STEP_TESTS, *(name for name, column in COLUMNS.items() if not column.is_curve)]
 
@@ -25,39 +30,34 @@ def event_effects(
     window: Sequence[date | str] | None = None,
     threshold: float = 0.5,
     only: Iterable[str] | None = None,
+    comparison: Literal["none", "earlier_year"] | None = None,
 ) -> Findings:
     """Estimate an event's effects from held-out scores.
 
-    `scores` has `time`, `label` (1 for she) and `score`. It may have `author`, `topic`, and
-    `control` (true in a group that the event did not reach). Days are those of the times' own
-    zone. `only` names the estimates wanted; the default is all.
+    `scores` has `time`, `label` (1 for she) and `score`. It may have `author`, `topic` and `text`,
+    which the verdict's guards need, `weight`, and `control` (true in a group that the event did
+    not reach). Days are those of the times' own zone. `only` names the estimates wanted; the
+    default is all. `comparison` is as in study.toml.
     """
-    names = _checked_ids(only)
+    names, table = _checked_ids(only), _checked_scores(scores)
     paper_names = [name for name in names if name in COLUMNS]
-    by_author = "author" in scores and any(COLUMNS[name].rows.stayers for name in paper_names)
     verdict, summary = None, ""
     estimates: dict[str, Estimate] = {}
     unsupported: dict[str, str] = {}
-    with sql.connect() as connection:
-        connection.register("given", _checked_scores(scores, by_author))
-        connection.register("settings", _checked_dates(event, window, threshold))
-        connection.execute(sql.macro("place_given_scores"))
-        dates = Window(*connection.table("dates").fetchall()[0][1:])
-        dates.check()
+    with ScoredTexts(table) as texts:
+        dates = texts.place(*_checked_dates(event, window))
+        chosen = _checked_comparison(comparison, table, dates)
         if len(paper_names) < len(names):
-            measures = connection.sql(sql.macro("score_measures", "placed")).df()
-            robust = analyse_robust(measures, dates, bool((measures["side"] == "group").any()))
+            measured = texts.with_guards(texts.measure())
+            robust = analyse_robust(measured, choose_layout(measured, dates, chosen))
             verdict, summary = robust.verdict.name, robust.verdict.sentence
             estimates, unsupported = robust.estimates, robust.unsupported
         if paper_names:
-            query = sql.macro("panel_cells", "treated", "days", ["author"])
-            panel = (
-                connection.sql(query)
-                .select("* exclude (day), 'gender'::enum('gender') as pair")
-                .df()
-            )
-            paper = analyse_paper(panel, dates, paper_names)
+            by_author = any(COLUMNS[name].rows.stayers for name in paper_names)
+            paper = analyse_paper(texts.panel(float(threshold), by_author), dates, paper_names)
             estimates, unsupported = estimates | paper.estimates, unsupported | paper.unsupported
+    if only is None:
+        names = list(dict.fromkeys([*names, *estimates]))
     return Findings(
         verdict,
         summary,
@@ -76,8 +76,8 @@ def _checked_ids(only: Iterable[str] | None) -> list[str]:
 
 
 def _checked_dates(
-    event: date | str, window: Sequence[date | str] | None, threshold: float
-) -> pa.Table:
+    event: date | str, window: Sequence[date | str] | None
+) -> tuple[date, date | None, date | None]:
     try:
         day = date.fromisoformat(str(event)[:10])
         first, last = (
@@ -87,12 +87,18 @@ def _checked_dates(
         raise InputError("Write the event, and both ends of the window, as 2017-10-17.") from error
     if first and last and not first < day <= last:
         raise InputError(f"The event, {day}, must fall inside the window ({first} to {last}).")
-    dates = {"event_day": day, "first_day": first, "last_day": last}
-    columns = {name: pa.array([value], pa.date32()) for name, value in dates.items()}
-    return pa.table(columns | {"event": [1], "threshold": [float(threshold)]})
+    return day, first, last
 
 
-def _checked_scores(scores: pd.DataFrame, by_author: bool) -> pa.Table:
+def _checked_comparison(comparison: str | None, scores: pa.Table, window: Window) -> str | None:
+    if comparison not in (None, "none", "earlier_year"):
+        raise InputError(f"`comparison` is `{comparison}`. Give `none` or `earlier_year`.")
+    if comparison == "earlier_year":
+        window.require_earlier_year()
+    return comparison or ("group" if scores["is_control"].to_numpy().any() else None)
+
+
+def _checked_scores(scores: pd.DataFrame) -> pa.Table:
     for column in ("time", "label", "score"):
         if column not in scores:
             raise InputError(f"The scores need a column `{column}`. They have: {list(scores)}.")
@@ -113,21 +119,32 @@ def _checked_scores(scores: pd.DataFrame, by_author: bool) -> pa.Table:
         raise InputError("`label` must be 1 for she and 0 for he.")
     if not np.isfinite(score).all():
         raise InputError("`score` must be finite.")
-    authors = pd.factorize(scores["author"])[0] if by_author else np.full(len(scores), -1)
-    topics = pd.factorize(scores["topic"])[0] if "topic" in scores else np.full(len(scores), -1)
-    control = scores.get("control")
-    if control is not None and not control.isin([0, 1]).all():
+    control = scores.get("control", pd.Series(np.zeros(len(scores))))
+    if not control.isin([0, 1]).all():
         raise InputError("`control` must be true or false in every row.")
-    table = pa.table(
-        {
-            "day": time.dt.tz_localize(None).to_numpy().astype("datetime64[D]"),
-            "author": pa.array(authors, mask=authors < 0),
-            "topic": pa.array(topics, pa.int32(), mask=topics < 0),
-            "is_control": control.to_numpy(bool)
-            if control is not None
-            else np.zeros(len(scores), bool),
-            "label": label.astype(np.int32),
-            "score": score,
-        }
-    )
-    return sql.for_threads(table)
+    if control.all():
+        raise InputError("`control` is true in every row. Mark only the comparison group.")
+    columns = {
+        "day": time.dt.tz_localize(None).to_numpy().astype("datetime64[D]"),
+        "is_control": control.to_numpy(bool),
+        "label": label.astype(np.int32),
+        "score": score,
+    }
+    return pa.table(columns | _optional_columns(scores))
+
+
+def _optional_columns(scores: pd.DataFrame) -> dict[str, object]:
+    columns: dict[str, object] = {}
+    for name in {"author", "topic"} & {*scores}:
+        # As categories, which sort mixed types too, so that the order of the rows plays no part.
+        codes = pd.Categorical(scores[name]).codes.astype(np.int32)
+        columns[name] = pa.array(codes, mask=codes < 0)
+    if "weight" in scores:
+        columns["weight"] = weight = pd.to_numeric(scores["weight"], "coerce").to_numpy(float)
+        if not np.all((weight > 0) & np.isfinite(weight)):
+            raise InputError("`weight` must be a number above 0 in every row.")
+    if "text" in scores:
+        texts = text_table(scores["text"].astype("string"))
+        tokens = sql.on_tables("tokenise_texts", texts=texts)["tokens"]
+        columns["masked"] = pc.binary_join(tokens, " ")
+    return columns

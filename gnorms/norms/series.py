@@ -1,7 +1,6 @@
 """The robust profile's series: each period's value, less that of its comparison."""
 
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -12,7 +11,6 @@ from gnorms.errors import UnsupportedError
 from gnorms.norms.window import Window
 
 MIN_PERIODS = 8
-_MIN_DAILY_POSTS = 5
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,15 @@ class Layout:
 
     window: Window
     grain: str  # day or week
-    comparison: str  # group, earlier_year or none
+    comparison: str = "none"  # what is subtracted: group, earlier_year or none
+    comparison_weight: float = 0.0  # how much of it
+    available: str = "none"  # what could be subtracted, whether or not it is
+    other_events: tuple[int, ...] = ()  # in days from this one
+    alone: str | None = None  # one side, to be taken by itself
+
+    def compared(self, comparison: str, weight: float = 1.0) -> "Layout":
+        weight *= comparison != "none"
+        return replace(self, comparison=comparison, comparison_weight=weight, available=comparison)
 
     @property
     def period_days(self) -> int:
@@ -45,8 +51,22 @@ class Layout:
         }.get(self.comparison, "")
 
     @property
+    def less_comparison(self) -> str:
+        part = f"{self.comparison_weight:.0%} of " * (self.comparison_weight < 1)
+        return self.compared_with and f", less {part}the change {self.compared_with}"
+
+    @property
     def sides(self) -> list[str]:
-        return ["event"] if self.comparison == "none" else ["event", self.comparison]
+        if self.alone or self.comparison == "none":
+            return [self.alone or "event"]
+        return ["event", self.comparison]
+
+    @property
+    def other_steps(self) -> list[int]:
+        """Where declared events may move the series, in days. The earlier year shows them late."""
+        own = self.other_events * (self.sides != ["earlier_year"])
+        late = (0, *self.other_events) * ("earlier_year" in self.sides)
+        return sorted({*own, *(day + self.window.days_earlier for day in late)} - {0})
 
 
 def rows_of(measures: pd.DataFrame, measure: str, model: str | None = None) -> pd.DataFrame:
@@ -57,24 +77,6 @@ def rows_of(measures: pd.DataFrame, measure: str, model: str | None = None) -> p
     rows = measures[measures["measure"].to_numpy() == measure]
     of_model = rows["model"] == model if model else rows["model"].isna()
     return rows[of_model.to_numpy(bool) & rows["topic"].isna().to_numpy()]
-
-
-def choose_layout(measures: pd.DataFrame, window: Window, has_group: bool = False) -> Layout:
-    """Decided by counts alone, so that no result can sway it."""
-    if has_group:
-        return _layout(measures, window, "group")
-    compared = _layout(measures, window, "earlier_year")
-    if periods_each_side(build_series(rows_of(measures, "separation"), compared)) >= MIN_PERIODS:
-        return compared
-    return _layout(measures, window, "none")
-
-
-def _layout(measures: pd.DataFrame, window: Window, comparison: str) -> Layout:
-    shares = rows_of(measures, "share")
-    daily = shares[(shares["grain"] == "day") & shares["side"].isin(["event", comparison])]
-    she = (daily["value"] * daily["texts"]).round(6)
-    medians = pd.DataFrame({"she": she, "he": daily["texts"] - she}).groupby(daily["side"]).median()
-    return Layout(window, "day" if np.all(medians >= _MIN_DAILY_POSTS) else "week", comparison)
 
 
 def periods_each_side(series: pd.DataFrame) -> int:
@@ -91,14 +93,15 @@ def build_series(rows: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     at_grain = rows["grain"].to_numpy() == layout.grain
     found = {name: np.flatnonzero(at_grain & (side == name)) for name in layout.sides}
     shared = np.unique(reduce(np.intersect1d, (position[own] for own in found.values())))
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, own in found.items():
         own = own[np.argsort(position[own])]
         own = own[np.isin(position[own], shared)]
         columns[name] = rows["value"].to_numpy(float)[own]
         columns[f"{name}_weight"] = 1 / rows["variance"].to_numpy(float)[own]
-    columns["value"] = columns["event"] - columns.get(layout.comparison, 0)
-    columns["weight"] = 1 / sum(1 / columns[f"{name}_weight"] for name in layout.sides)
+    signs = dict(zip(layout.sides, (1, -layout.comparison_weight), strict=False))
+    columns["value"] = sum(sign * columns[name] for name, sign in signs.items())
+    columns["weight"] = 1 / sum(sign**2 / columns[f"{name}_weight"] for name, sign in signs.items())
     return pd.DataFrame(columns, pd.Index(shared, name="position"))
 
 
@@ -127,33 +130,3 @@ def within_topics(measures: pd.DataFrame, measure: str) -> pd.DataFrame:
     )
     value = sums["departure"] / sums["weight"] + (usual * fixed / fixed.sum()).sum()
     return sums.assign(value=value, variance=sums["variance"] / sums["weight"] ** 2)
-
-
-@dataclass(frozen=True)
-class Levels:
-    """Each side's means before and after the event, over the periods and weights of the test.
-
-    So the difference between the sides' changes is exactly the estimate.
-    """
-
-    before: float
-    after: float
-    comparison_before: float | None
-    comparison_after: float | None
-    first_day: date  # of the periods that the test used
-    last_day: date
-
-    @classmethod
-    def of(cls, series: pd.DataFrame, layout: Layout) -> "Levels | None":
-        if not periods_each_side(series):
-            return None
-        halves = (series[series.index < 0], series[series.index >= 0])
-        means: list[Any] = [
-            float(np.average(half[side], weights=half["weight"])) if side in half else None
-            for side in ("event", layout.comparison)
-            for half in halves
-        ]
-        window, days = layout.window, layout.period_days
-        first = max(window.day(series.index.min() * days), window.first_day)
-        last = min(window.day((series.index.max() + 1) * days - 1), window.last_day)
-        return cls(means[0], means[1], means[2], means[3], first, last)

@@ -1,29 +1,22 @@
 """The verdict, and the sentence that states it."""
 
-from collections.abc import Mapping
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from gnorms.norms.series import (
-    MIN_PERIODS,
-    Layout,
-    Levels,
-    build_series,
-    periods_each_side,
-    rows_of,
-)
-from gnorms.results import Estimate
+from gnorms.errors import UnsupportedError
+from gnorms.norms.guards import TOPICS, doubts, is_gone
+from gnorms.norms.robust import Estimator, StepTest
+from gnorms.norms.series import MIN_PERIODS, build_series, periods_each_side
+from gnorms.norms.steps import Levels
+from gnorms.results import SIGNIFICANCE, Estimate
+from gnorms.stats.inference import ONE_SIDED_Z
 
 AT_THE_EVENT = ("weaker", "stronger")
-DECIDING_TESTS = (
-    "robust.separation",
-    "robust.separation_trend",
-    "robust.separation_trend_independent",
-    "robust.separation_within_topics",
-)
-_ONE_SIDED_Z = 1.645
+NOT_AT_THE_EVENT = "changed, but not clearly at the event"
+_WIDER = "Add posts, or loosen any `keep`, `drop` or `tokens`."
 
 
 @dataclass(frozen=True)
@@ -39,99 +32,166 @@ class Evidence:
     periods: int  # on the shorter side of the event
     auc: float
     above_chance: bool
-    levels: Levels | None
 
     @classmethod
-    def of(cls, measures: pd.DataFrame, layout: Layout, measure: str = "separation") -> "Evidence":
-        rows = rows_of(measures, measure)
-        series = build_series(rows, layout)
-        periods, levels = periods_each_side(series), Levels.of(series, layout)
-        whole = rows[(rows["grain"] == "all") & rows["side"].isin(layout.sides)]
+    def of(cls, tests: Estimator, measure: str = "separation") -> "Evidence":
+        rows = tests.measured.rows_of(measure)
+        periods = periods_each_side(build_series(rows, tests.layout))
+        whole = rows[(rows["grain"] == "all") & rows["side"].isin(tests.layout.sides)]
         if whole.empty:
-            return cls(periods, 0.5, False, levels)
+            return cls(periods, 0.5, False)
         precision = 1 / whole["variance"]  # as it would be by chance
         auc = float(np.average(whole["value"], weights=precision))
-        return cls(
-            periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > _ONE_SIDED_Z), levels
-        )
+        return cls(periods, auc, bool((auc - 0.5) * np.sqrt(precision.sum()) > ONE_SIDED_Z))
+
+    @property
+    def lead(self) -> float:
+        return self.auc - 0.5
 
 
-def decide(estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout) -> Verdict:
-    step, beside_trend, if_independent, within = map(estimates.get, DECIDING_TESTS)
-    if evidence.periods < MIN_PERIODS:
-        return _too_little(
-            f"one side of the event has {evidence.periods} {layout.grain}s with posts about both "
-            f"genders, and {MIN_PERIODS} are needed"
-        )
-    if not evidence.above_chance:
-        return _too_little(
-            f"the model cannot tell posts about women from posts about men (AUC {evidence.auc:.3f})"
-        )
-    if step is None or evidence.levels is None:
-        return _too_little(
-            f"separation is the same in every period (AUC {evidence.auc:.3f}), so it has no error "
-            "to test against; some word may give the pronoun away"
-        )
-    if not step.significant and step.smallest_detectable > (evidence.auc - 0.5) / 2:
-        return _too_little(
-            f"only a change of {step.smallest_detectable:.3f} in AUC could have been seen, which "
-            f"is over half of the model's lead on chance (AUC {evidence.auc:.3f})"
-        )
-    moved = _how_it_moved(step, evidence.levels, layout)
+@dataclass(frozen=True)
+class RuledOut:
+    """The largest changes that the 95% interval allows, as shares of the lead on chance."""
+
+    fall: float
+    rise: float
+
+    @classmethod
+    def of(cls, step: Estimate, evidence: Evidence) -> "RuledOut":
+        return cls(max(-step.low, 0) / evidence.lead, max(step.high, 0) / evidence.lead)
+
+
+def levels_of(tests: Estimator, measure: str = "separation") -> Levels | None:
+    with suppress(UnsupportedError):
+        return tests.model(StepTest(measure)).levels()
+    return None
+
+
+def decide(tests: Estimator) -> Verdict:
+    evidence, step = Evidence.of(tests), tests.get("robust.separation")
+    if shortage := _shortage(tests, evidence, step):
+        return Verdict("too little data", f"There is too little data for a finding: {shortage}")
+    assert step  # or there would be a shortage
+    moved, aside = _how_it_moved(tests, step), _on_the_comparison(tests)
     if not step.significant:
+        limits = RuledOut.of(step, evidence)
         return Verdict(
             "no clear change",
-            f"Gendered language shows no clear change at the event: {moved}; the smallest change "
-            f"that these data could reliably show is {step.smallest_detectable:.3f}.",
+            f"Gendered language shows no clear change at the event: {moved}. That rules out a fall "
+            f"of more than {limits.fall:.0%} of the model's lead on chance, and a rise of more "
+            f"than {limits.rise:.0%}.{aside}",
         )
-    # Beside a trend the cosine error rests on about five degrees of freedom. By luck it can fall
-    # below the scatter between periods, and then it does so for a whole run of dates.
-    if not (_confirms(beside_trend, step) and _confirms(if_independent, step)):
+    if rival := _rival_in_time(tests, step):
         return Verdict(
-            "changed, but not clearly at the event",
-            f"Gendered language changed, but not clearly at the event: {moved}, yet a steady "
-            "trend could account for that.",
+            NOT_AT_THE_EVENT,
+            f"Gendered language changed, but not clearly at the event: {moved}, yet {rival} could "
+            f"account for that.{aside}",
         )
-    if within and _is_due_to_topics(step, within):
+    for doubt in doubts(tests, step):
         return Verdict(
-            "topics changed",
-            f"The topics changed, and not clearly the norms: {moved}, but within topics that is "
-            f"only {within.estimate:+.3f}.",
+            doubt.verdict,
+            f"{doubt.finding}, so the norms may not have changed: {moved}, but {doubt.evidence}.",
         )
     name = "weaker" if step.estimate < 0 else "stronger"
-    relative = ", against its comparison" if layout.compared_with else ""
-    unchecked = "" if within else " A change of topic could not be ruled out."
+    relative = ", against its comparison" if tests.layout.compared_with else ""
     return Verdict(
-        name, f"Gendered language grew {name} at the event{relative}: {moved}.{unchecked}"
+        name,
+        f"Gendered language grew {name} at the event{relative}: {moved}.{aside}{_unchecked(tests)}",
     )
 
 
-def _how_it_moved(step: Estimate, levels: Levels, layout: Layout) -> str:
+def _shortage(tests: Estimator, evidence: Evidence, step: Estimate | None) -> str | None:
+    """What is lacking, and what would help."""
+    if evidence.periods < MIN_PERIODS:
+        return (
+            f"one side of the event has {evidence.periods} {tests.layout.grain}s with posts about "
+            f"both genders, and {MIN_PERIODS} are needed. Add posts from more weeks, or widen "
+            "`window`."
+        )
+    if not evidence.above_chance:
+        return (
+            "the model cannot tell posts about women from posts about men "
+            f"(AUC {evidence.auc:.3f}). It may need more texts to learn from, of any dates."
+        )
+    if step is None:
+        return (
+            f"separation is the same in every period (AUC {evidence.auc:.3f}), so it has no error "
+            "to test against. Some word may give the pronoun away: read the leak audit."
+        )
+    if not step.significant and step.smallest_detectable > evidence.lead / 2:
+        times = math.ceil(10 * (2 * step.smallest_detectable / evidence.lead) ** 2) / 10
+        return (
+            f"only a change of {step.smallest_detectable:.3f} in AUC could have been seen, which "
+            f"is over half of the model's lead on chance (AUC {evidence.auc:.3f}). To see half "
+            f"would take at least {times:,.1f} times as many texts around the event. {_WIDER}"
+        )
+    return None
+
+
+def _rival_in_time(tests: Estimator, step: Estimate) -> str | None:
+    if not _confirms(tests.get("robust.separation_trend"), step):
+        return "a steady trend"
+    # Unless all of the earlier year is subtracted, a step that it shares may be the calendar's.
+    if tests.layout.available == "earlier_year" and tests.layout.comparison_weight < 1:
+        is_shared = _confirms(tests.get("robust.separation_comparison_side"), step)
+        if is_shared and not _confirms(tests.get("robust.separation_difference"), step):
+            return "the season"
+    return None
+
+
+def _confirms(other: Estimate | None, step: Estimate) -> bool:
+    """The step has set the direction, so this test is one-sided."""
+    return bool(other and other.p / 2 < SIGNIFICANCE and other.estimate * step.estimate > 0)
+
+
+def _how_it_moved(tests: Estimator, step: Estimate) -> str:
+    layout, levels = tests.layout, tests.model(StepTest()).levels()
     window, own = layout.window, f"separation went from {levels.before:.3f} to {levels.after:.3f}"
     if (levels.first_day - window.first_day + window.last_day - levels.last_day).days > 7:
         own = f"over the dates that could be tested, {levels.first_day} to {levels.last_day}, {own}"
     size = f"{step.estimate:+.3f} AUC (95% interval {step.low:+.3f} to {step.high:+.3f})"
     if layout.comparison == "none":
-        return f"{own}, a change of {size}, with no comparison, which is weaker evidence"
+        weaker = ", with no comparison, which is weaker evidence" * (layout.available == "none")
+        return f"{own}, a change of {size}{weaker}"
+    net = "the changes differ by"
+    if layout.comparison_weight < 1:
+        net = f"less {layout.comparison_weight:.0%} of that the change is"
     return (
         f"{own}, and from {levels.comparison_before:.3f} to {levels.comparison_after:.3f} "
-        f"{layout.compared_with}, so the changes differ by {size}"
+        f"{layout.compared_with}, so {net} {size}"
     )
 
 
-def decide_adherence(
-    estimates: Mapping[str, Estimate], evidence: Evidence, layout: Layout
-) -> Verdict:
+def _on_the_comparison(tests: Estimator) -> str:
+    own = tests.get("robust.separation_comparison_side")
+    if not own or own.p / 2 >= SIGNIFICANCE:
+        return ""
+    where = tests.layout.compared(tests.layout.available).compared_with
+    unused = ", which is not subtracted" * (tests.layout.comparison == "none")
+    return f" There is also a step of {own.estimate:+.3f} {where}{unused}."
+
+
+def _unchecked(tests: Estimator) -> str:
+    checks = {
+        "within_topics": "a change of topic",
+        "authors_capped": "one busy account",
+        "steady_words": "one story",
+    }
+    missing = [said for name, said in checks.items() if not tests.get(f"robust.separation_{name}")]
+    return f" The data could not rule out {' or '.join(missing)}." if missing else ""
+
+
+def decide_adherence(tests: Estimator) -> Verdict:
     """Whether the words that were gendered before the event still are."""
-    step, within = map(estimates.get, ("robust.adherence", "robust.adherence_within_topics"))
+    step, within = map(tests.get, ("robust.adherence", "robust.adherence_within_topics"))
+    evidence, layout = Evidence.of(tests, "adherence"), tests.layout
     if step is None or evidence.periods < MIN_PERIODS or not evidence.above_chance:
         return Verdict(
             "too little data", "There is too little data to say whether the old norms still hold."
         )
-    against = layout.compared_with and f", against its change {layout.compared_with}"
     moved = (
-        f"{step.estimate:+.3f} AUC beside a trend{against} (95% interval {step.low:+.3f} to "
-        f"{step.high:+.3f})"
+        f"{step.estimate:+.3f} AUC beside a trend{layout.less_comparison} "
+        f"(95% interval {step.low:+.3f} to {step.high:+.3f})"
     )
     if not step.significant:
         return Verdict(
@@ -140,23 +200,11 @@ def decide_adherence(
             "smallest change that these data could reliably show is "
             f"{step.smallest_detectable:.3f}.",
         )
-    if within and _is_due_to_topics(step, within):
+    if within and is_gone(step, within):
         return Verdict(
-            "topics changed",
+            TOPICS,
             f"Adherence to the norms from before the event moved with the topics: {moved}, but "
             f"only {within.estimate:+.3f} within topics.",
         )
     name = "fell" if step.estimate < 0 else "rose"
     return Verdict(name, f"Adherence to the norms from before the event {name}: {moved}.")
-
-
-def _is_due_to_topics(step: Estimate, within: Estimate) -> bool:
-    return within.estimate / step.estimate < 0.5 and not _confirms(within, step)
-
-
-def _confirms(other: Estimate | None, step: Estimate) -> bool:
-    return bool(other and other.significant and other.estimate * step.estimate > 0)
-
-
-def _too_little(reason: str) -> Verdict:
-    return Verdict("too little data", f"There is too little data for a finding: {reason}.")

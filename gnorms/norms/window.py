@@ -23,6 +23,10 @@ class Window:
         )
 
     @property
+    def days_earlier(self) -> int:
+        return round(365.25 * self.years_earlier)
+
+    @property
     def days_before(self) -> int:
         return (self.event - self.first_day).days
 
@@ -45,4 +49,12 @@ class Window:
                 f"The event, {self.event}, is outside the data, which run from "
                 f"{self.data_first_day} to {self.data_last_day}. Set `event` to a date with posts "
                 "on both sides of it."
+            )
+
+    def require_earlier_year(self) -> None:
+        if not self.has_earlier_year:
+            raise SettingsError(
+                f"`comparison` is `earlier_year`, but the posts start on {self.data_first_day}, "
+                f"and do not cover the dates around {self.event} {self.earlier}. Add those posts, "
+                "or leave `comparison` out."
             )

@@ -66,6 +66,15 @@ class Comparison(Section):
         return self
 
 
+def _comparison(given: object) -> object:
+    """Checked here, since pydantic would report the failure of every kind of comparison."""
+    if isinstance(given, dict):
+        return Comparison.model_validate(given)
+    if given not in (None, "none", "earlier_year") and not isinstance(given, Comparison):
+        raise ValueError('write "none", "earlier_year", or a group\'s column, treated and control')
+    return given
+
+
 class Vectors(Section):
     trainer: Literal["torch", "gensim"] = "torch"
     path: str | None = None
@@ -110,7 +119,9 @@ class NormsSettings(CommonSettings):
     unit: Literal["post", "sentence"] | None = None
     tokens: Annotated[tuple[Length, Length], AfterValidator(_ordered)] | None = None
     by: str | list[str] | None = None
-    comparison: Comparison | None = None
+    comparison: Annotated[
+        Comparison | Literal["none", "earlier_year"] | None, BeforeValidator(_comparison)
+    ] = None
     hashtags: Hashtags = []
     gaps: list[
         Annotated[Days, BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
@@ -134,6 +145,14 @@ class NormsSettings(CommonSettings):
         ]
 
     @property
+    def group(self) -> Comparison | None:
+        return self.comparison if isinstance(self.comparison, Comparison) else None
+
+    @property
+    def forced_comparison(self) -> str | None:
+        return "group" if isinstance(self.comparison, Comparison) else self.comparison
+
+    @property
     def lengths(self) -> tuple[int, int]:
         return self.tokens or ROBUST_LENGTHS
 
@@ -143,7 +162,7 @@ class NormsSettings(CommonSettings):
 
     @property
     def asked_columns(self) -> dict[str, str]:
-        compared = {self.comparison.column: "comparison.column"} if self.comparison else {}
+        compared = {self.group.column: "comparison.column"} if self.group else {}
         return super().asked_columns | compared | dict.fromkeys(self.by_columns, "by")
 
     @model_validator(mode="after")

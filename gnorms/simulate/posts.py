@@ -39,24 +39,25 @@ def simulate_posts(corpus: Corpus) -> Iterator[tuple[date, pa.Table]]:
         for start in range(0, volume, _POSTS_PER_BATCH):
             count = min(volume - start, _POSTS_PER_BATCH)
             seconds = np.sort(rng.integers(86_400, size=count)).astype("timedelta64[s]")
-            author = pa.array((authors * rng.random(count) ** 2).astype(int)).cast(pa.string())
-            yield (
-                day,
-                pa.table(
-                    {
-                        "time": np.datetime64(day, "s") + seconds,
-                        "author": pc.binary_join_element_wise("user", author, ""),
-                        "text": _texts(
-                            count, corpus.scenario.on(day), corpus.pronoun_share, words, rng
-                        ),
-                    }
-                ),
-            )
+            truth, author = corpus.scenario.on(day), (authors * rng.random(count) ** 2).astype(int)
+            is_busy = _some(count, truth.account_share, rng)
+            names = pa.array(np.where(is_busy, authors, author)).cast(pa.string())
+            columns = {
+                "time": np.datetime64(day, "s") + seconds,
+                "author": pc.binary_join_element_wise("user", names, ""),
+                "text": _texts(is_busy, truth, corpus.pronoun_share, words, rng),
+            }
+            yield day, pa.table(columns)
+
+
+def _some(count: int, share: float, rng: np.random.Generator) -> np.ndarray:
+    return rng.random(count) < share if share else np.zeros(count, bool)
 
 
 def _texts(
-    count: int, truth: Truth, pronoun_share: float, words: Words, rng: np.random.Generator
+    is_busy: np.ndarray, truth: Truth, pronoun_share: float, words: Words, rng: np.random.Generator
 ) -> pa.Array:
+    count = len(is_busy)
     lengths = rng.integers(LENGTHS[0], LENGTHS[1] + 1, count)
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     post, tokens = np.repeat(np.arange(count), lengths), int(offsets[-1])
@@ -71,12 +72,16 @@ def _texts(
     ids = np.where(
         rng.random(tokens) < _TOPIC_WORD_SHARE, topical, rng.choice(words.common, tokens)
     )
-    female = (rng.random(tokens) < expit(truth.lean + truth.gap * (2 * she - 1))[post]).astype(int)
+    lean = truth.lean + truth.gap * (2 * she - 1) * ~is_busy
+    female = (rng.random(tokens) < expit(lean)[post]).astype(int)
     place = rng.integers(words.gendered.shape[1], size=tokens)
     replaced = place + rng.random(tokens) < truth.replaced_share * words.gendered.shape[1]
     gendered = np.where(replaced, words.successors[female, place], words.gendered[female, place])
     is_gendered = rng.random(tokens) < GENDERED_SHARE
     ids = np.where(is_gendered, gendered, ids)
+    in_story = _some(count, truth.story_share, rng) & (she == 1)
+    hers = np.flatnonzero(in_story[post] & ~is_gendered & _some(tokens, 0.15 * in_story.any(), rng))
+    ids[hers] = rng.choice(words.story, len(hers))
 
     # A possessive takes the place of a neutral word, so that it leaves the planted gap alone.
     last = offsets[1:] - 1

@@ -23,6 +23,12 @@ class Truth:
     possessive_share: float = 0.1  # of posts, with the possessive that matches the pronoun
     replaced_share: float = 0.0  # of the gendered words, by new ones that mean the same
     topic_share: float = 0.0  # of posts, on a topic that is mostly about women
+    account_share: float = 0.0  # of posts, by one account that writes of women and men alike
+    story_share: float = 0.0  # of the posts about women, about one who has words of her own
+
+    def towards(self, other: "Truth", share: float) -> "Truth":
+        start, end = vars(self), vars(other)
+        return Truth(**{name: start[name] + share * (end[name] - start[name]) for name in start})
 
     def best_auc(self) -> float:
         """Of a model that knows the lists, and counts female words less male ones."""
@@ -45,13 +51,24 @@ class Scenario:
     before: Truth
     after: Truth
     steady_from: date | None = None  # change evenly from this day to the last, not at the event
+    is_yearly: bool = False  # change on the event's date in every year, and back on 1 May
 
     def on(self, day: date) -> Truth:
+        if self.is_yearly:
+            return (
+                self.before
+                if (5, 1) <= (day.month, day.day) < (EVENT.month, EVENT.day)
+                else self.after
+            )
         if self.steady_from is None:
             return self.after if day >= EVENT else self.before
         gone = max((day - self.steady_from) / (LAST_DAY - self.steady_from), 0)
-        start, end = vars(self.before), vars(self.after)
-        return Truth(**{name: start[name] + gone * (end[name] - start[name]) for name in start})
+        return self.before.towards(self.after, gone)
+
+    def at_strength(self, strength: float) -> "Scenario":
+        """With both truths that share of the way from the usual one."""
+        before, after = (Truth().towards(one, strength) for one in (self.before, self.after))
+        return replace(self, before=before, after=after)
 
 
 _USUAL = Truth()
@@ -75,4 +92,7 @@ SCENARIOS = {
     "swap": Scenario(
         "other words become the gendered ones", _USUAL, replace(_USUAL, replaced_share=0.3)
     ),
+    "account": Scenario("one busy account appears", _USUAL, Truth(account_share=0.17)),
+    "story": Scenario("one woman leaves the news", Truth(story_share=0.2), _USUAL),
+    "season": Scenario("norms weaken every winter", _USUAL, Truth(gap=0.49), is_yearly=True),
 }

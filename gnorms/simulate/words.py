@@ -30,6 +30,7 @@ class Words:
         self.company = np.stack([self._add(lists[name].split()) for name in ("alone", "together")])
         topics = [*lists["topics"], lists["topic_about_women"]]
         self.topics = np.stack([self._add(topic.split()) for topic in topics])
+        self.story = self._add(lists["story"].split())
         self.spellings = pa.array(self._all)
 
     def spell(self, ids: np.ndarray, offsets: np.ndarray) -> pa.Array:

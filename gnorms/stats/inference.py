@@ -8,6 +8,7 @@ from scipy import special
 from gnorms.results import SIGNIFICANCE, Estimate
 
 POWER = 0.8
+ONE_SIDED_Z = 1.645
 FALSE_VERDICT_LIMIT = 0.075
 
 

@@ -21,7 +21,7 @@ _EVENTS = pa.schema(
 
 
 def load_questions(study: Study[NormsSettings], sources: Sequence[Source]) -> None:
-    settings, compared = study.settings, study.settings.comparison
+    settings, compared = study.settings, study.settings.group
     gaps = {
         first + timedelta(n)
         for first, last in settings.gaps

@@ -40,20 +40,16 @@
     order by label = predicted desc, label desc, text_id
 {%- endmacro %}
 
-{% macro validation_sample() -%}
+{% macro scored_texts() -%}
     select
-        texts.masked, texts.label, texts.fold, texts.validation_slice, texts.draw, texts.day, texts.weight, sample.side,
-        sample.day_offset, sample.has_twin, sample.left_out is null as evaluated, scored.topic, scored.score
+        texts.day, texts.label, score, texts.weight, sample.side = 'group' as is_control, texts.author_key as author, topic,
+        hash(texts.part, texts.place) as post, masked, names, fold, validation_slice, draw
     from norms_sample as sample
     join norms_texts as texts using (text_id)
-    join (
-        select text_id, topic, score
-        from stg_scores
-        join raw_models using (model)
-        join raw_topics using (text_id)
-        where selected and profile = 'robust'
-    ) as scored using (text_id)
-    where event = 1
+    join raw_topics using (text_id)
+    join (select text_id, score from stg_scores join raw_models using (model) where selected and profile = 'robust')
+        using (text_id)
+    where event = 0 and left_out is null
     order by text_id
 {%- endmacro %}
 

@@ -18,11 +18,11 @@ _CHANGE = alt.Y("estimate:Q", title=_CHANGE_TITLE)
 
 
 def _adherence(report: ReportData) -> tuple[Chart, str]:
-    return sides_over_time(report, report.series("adherence"), "Adherence (AUC)")
+    return sides_over_time(report, "adherence", "Adherence (AUC)")
 
 
 def _vocabulary_drift(report: ReportData) -> tuple[Chart, str]:
-    chart, _ = sides_over_time(report, report.series("new_words"), "Share of words that are new")
+    chart, _ = sides_over_time(report, "new_words", "Share of words that are new")
     note = (
         "Words that the adherence model did not see in training. A steady rise is drift, which the "
         "trend allows for. A jump at the event means new words or a new subject, and lowers "
@@ -34,7 +34,7 @@ def _vocabulary_drift(report: ReportData) -> tuple[Chart, str]:
 def _event_study(report: ReportData) -> tuple[Chart, str]:
     bins = present(report, "event_study")
     note = (
-        "Separation less its comparison, in bins of four weeks, against its mean before the "
+        "Separation, less any comparison, in bins of four weeks, against its mean before the "
         "event, with 95% intervals."
     )
     if slope := report.estimates.get("robust.pre_trend"):

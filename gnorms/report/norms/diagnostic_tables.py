@@ -38,7 +38,7 @@ def by_subgroup(report: ReportData) -> Content:
     if found.empty:
         raise UnsupportedError("No value of the column is shared by ten authors.")
     found = found.sort_values("posts", ascending=False)
-    shown = {"Value": found["value"], "Posts": found["posts"], "Verdict": found["verdict"]}
+    shown = {"Value": found["value"], "Texts": found["posts"], "Verdict": found["verdict"]}
     shown |= _changes(found) | {"Detectable": found["smallest_detectable"]}
     note = (
         f"Separation for each value of `{' × '.join(report.settings.by_columns)}`, from the same "
@@ -62,7 +62,7 @@ def by_topic(report: ReportData) -> Content:
     found = found.assign(words=found["topic"].map(names))
     shown = {
         "Typical words": found["words"],
-        "Posts": found["posts"],
+        "Texts": found["posts"],
         "About women": found["she_share"],
     }
     shown |= {"Share before": found["share_before"], "Share after": found["share_after"]}
@@ -95,7 +95,7 @@ def specifications(report: ReportData) -> Content:
 
 def describe_specifications(curve: pd.DataFrame) -> str:
     return (
-        f"{len(curve)} specifications vary the model, the period, the comparison, the window, the "
+        f"{len(curve)} specifications vary the model, the comparison, the window, the "
         f"weights and the trend. The median change is {curve['estimate'].median():+.3f}; "
         f"{(curve['high'] < 0).sum()} find a significant fall and {(curve['low'] > 0).sum()} a "
         "significant rise."

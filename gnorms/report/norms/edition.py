@@ -15,6 +15,7 @@ from gnorms.report.norms import (
     corpus_tables,
     diagnostic_plots,
     diagnostic_tables,
+    guard_tables,
     model_tables,
     plots,
     summary_tables,
@@ -41,6 +42,7 @@ _EVENT_TABLES: Tables = [
     ("before_and_after", "Before and after the event", summary_tables.before_and_after),
     ("estimates", "Tests of the changes", summary_tables.estimates),
     ("by", "Results for each value of the chosen column", diagnostic_tables.by_subgroup),
+    ("guards", "Does it rest on who is talking, or on who is in the news?", guard_tables.guards),
     ("by_topic", "Changes by topic", diagnostic_tables.by_topic),
     ("false_dates", "False event dates", diagnostic_tables.false_dates),
     ("specifications", "Other reasonable specifications", diagnostic_tables.specifications),
@@ -148,6 +150,10 @@ def _tables(report: ReportData, listed: Tables) -> list[Table]:
 def _periods(report: ReportData) -> pd.DataFrame:
     """The mean of one post is that post's score, so a level needs more."""
     rows = report.measures.query("topic.isna() and (measure != 'level' or texts > 2)")
+    rows = rows[
+        ~rows["measure"].str.startswith("separation_")
+    ]  # less a guard's, one author is left
+    rows = rows if report.event else rows[rows["grain"] != "day"]
     starts = pd.to_timedelta(rows["position"] * rows["grain"].map({"day": 1, "week": 7}), "D")
     days = pd.Timestamp(report.window.event) + starts
     return rows.drop(columns=["event", "subgroup", "topic"]).assign(day=days)
@@ -155,11 +161,12 @@ def _periods(report: ReportData) -> pd.DataFrame:
 
 def _data(report: ReportData) -> dict[str, pd.DataFrame]:
     measures = dict.fromkeys(["separation", *sorted(report.measures["measure"].unique())])
-    named = {measure: report.series(measure) for measure in measures}
+    named = {name: report.series(name) for name in measures if not name.startswith("separation_")}
     data = {
         "series": pd.concat(named, names=["measure", "position"]).reset_index(),
         "periods": _periods(report),
         "event_study": report.aggregates["event_study"],
+        "history": report.aggregates["history"],
     }
     if report.event == 1:
         days = report.aggregates["days"].query("n > 1").rename(columns={"pair": "series"})
@@ -179,6 +186,7 @@ def _results(whole: ReportData, events: tuple[ReportData, ...]) -> dict[str, Any
         "counts": _counts(whole),
         "estimates": [],
         "levels": {},
+        "ruled_out": None,
         "by": [],
         "unsupported": {},
         "design": {"window": [whole.window.first_day, whole.window.last_day], "unit": whole.unit},
@@ -192,6 +200,7 @@ def _counts(report: ReportData) -> dict[str, object]:
     return {
         "read": int(counts.flow["posts"].sum()),
         "kept": counts.kept,
+        "texts": report.texts,
         "dropped": counts.dropped,
         "by_period": json.loads(counts.by_period().to_json()),
     }
@@ -210,6 +219,7 @@ def _event_results(report: ReportData) -> dict[str, Any]:
         "counts": _counts(report),
         "estimates": [asdict(estimate) for estimate in report.estimates.values()],
         "levels": {measure: asdict(one) for measure, one in robust.levels.items()},
+        "ruled_out": robust.ruled_out and asdict(robust.ruled_out),
         "by": json_rows(report.aggregates["by_subgroup"]),
         "unsupported": report.unsupported,
         "design": {
@@ -222,6 +232,8 @@ def _event_results(report: ReportData) -> dict[str, Any]:
             "periods": layout.periods,
             "cosines": cosine_count(window.days),
             "comparison": layout.comparison,
+            "comparison_weight": layout.comparison_weight,
+            "other_steps": layout.other_steps,
             "unit": report.unit,
         },
     }

@@ -17,11 +17,11 @@ NO_PAPER_MODEL = "There were too few posts before the event to train the paper's
 
 
 def _separation(report: ReportData) -> tuple[Chart, str]:
-    return sides_over_time(report, report.series(), "Separation (AUC)")
+    return sides_over_time(report, "separation", "Separation (AUC)")
 
 
-def sides_over_time(report: ReportData, series: pd.DataFrame, title: str) -> tuple[Chart, str]:
-    layout = report.layout
+def sides_over_time(report: ReportData, measure: str, title: str) -> tuple[Chart, str]:
+    layout, series = report.layout, report.series(measure)
     if series.empty:
         raise UnsupportedError("No period has posts about both genders.")
     points = pd.concat(
@@ -29,11 +29,14 @@ def sides_over_time(report: ReportData, series: pd.DataFrame, title: str) -> tup
         for side in layout.sides
     )[["day", "side", "y", "weight", "after"]]
     means = (
-        points.groupby(["side", "after"])
+        points.groupby(["side", "after"], sort=False)
         .apply(lambda rows: np.average(rows["y"], weights=rows["weight"]))
         .rename("y")
         .reset_index()
     )
+    if levels := report.robust.levels.get(measure):  # the test's own, which the verdict quotes
+        fitted = [levels.before, levels.after, levels.comparison_before, levels.comparison_after]
+        means["y"] = fitted[: len(means)]
     window = layout.window
     means["day"] = means["after"].map({True: window.event, False: series["day"].min()})
     means["end"] = means["after"].map({True: window.last_day, False: window.event})
@@ -47,13 +50,9 @@ def sides_over_time(report: ReportData, series: pd.DataFrame, title: str) -> tup
         .encode(date_axis(), y, sides, x2="end:T")
     )
     note = (
-        f"Each dot is a {layout.grain}, sized by its weight in the test. Lines are the weighted "
+        f"Each dot is a {layout.grain}, sized by its precision. Lines are the weighted "
         "means before and after the event."
     )
-    if layout.grain == "week":
-        note += (
-            " Weeks are used because the median day has under five posts about one of the genders."
-        )
     return dots + steps + event_line(window.event), note
 
 

@@ -39,7 +39,7 @@ class ReportData:
     def layout(self) -> Layout:
         if self.event:
             return self.robust.layout
-        return Layout(self.window, "week", "group" if self.settings.comparison else "none")
+        return Layout(self.window, "week").compared("group" if self.settings.group else "none")
 
     @property
     def name(self) -> str | None:
@@ -61,6 +61,12 @@ class ReportData:
     @property
     def measures(self) -> pd.DataFrame:
         return self.aggregates["measures"].query("subgroup.isna()")
+
+    @property
+    def texts(self) -> int:
+        """Those on the sides that the verdict uses."""
+        whole = rows_of(self.measures, "share").query("grain == 'all'")
+        return round(whole.loc[whole["side"].isin(self.layout.sides), "texts"].sum())
 
     @property
     def gaps(self) -> pd.DataFrame:

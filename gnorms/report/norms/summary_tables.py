@@ -12,10 +12,11 @@ from gnorms.report.table import Content, format_cell
 _HEADLINES = {
     "robust.separation": "Separation",
     "robust.separation_trend": "Separation, beside a trend",
-    "robust.separation_trend_independent": "The same, if periods were independent",
     "robust.separation_within_topics": "Separation, within topics",
     "robust.separation_event_side": "Separation, event side alone",
     "robust.separation_comparison_side": "Separation, comparison alone",
+    "robust.separation_difference": "Separation, less all of the comparison",
+    "robust.separation_cosine": "Separation, by plain means and cosine errors",
     "robust.adherence": "Adherence, beside a trend",
     "robust.level": "Level: everyone described as women are",
     "robust.share": "Share of posts about women",
@@ -33,19 +34,23 @@ def before_and_after(report: ReportData) -> Content:
             other = one.comparison_after - one.comparison_before
             side = layout.compared_with.capitalize()
             rows.append((title, side, one.comparison_before, one.comparison_after, other))
-            rows.append((title, "Difference", None, None, change - other))
+            rows.append(
+                (title, "Difference", None, None, change - layout.comparison_weight * other)
+            )
     if not rows:
         raise UnsupportedError("There are too few posts on one side of the event.")
     data = pd.DataFrame(rows, columns=["measure", "side", "before", "after", "change"])
     shown = data.assign(measure=data["measure"].mask(data["measure"].duplicated(), ""))
-    note = f"Means over the {layout.grain}s that the test uses, with its weights."
+    note = f"Means over the {layout.grain}s that the test uses, weighted most near the event."
     if layout.compared_with:
-        note += " The difference is the first change less the second, and is what is tested."
+        part = f"{layout.comparison_weight:.0%} of " * (layout.comparison_weight < 1)
+        note += f" The difference is the first change less {part}the second, and is what is tested."
     return Content(data, note, shown.rename(columns=str.capitalize))
 
 
 def estimates(report: ReportData) -> Content:
-    added = report.robust.estimates.keys() - STEP_TESTS.keys() - {"robust.new_words"}
+    others = report.robust.estimates.keys() - STEP_TESTS.keys() - {"robust.new_words"}
+    added = [name for name in others if not name.startswith("robust.separation_")]
     titles = _HEADLINES | {
         name: name.removeprefix("robust.").replace("_", " ").capitalize() for name in sorted(added)
     }
@@ -62,24 +67,22 @@ def estimates(report: ReportData) -> Content:
         }
         for one in found
     )
-    compared = report.layout.compared_with
+    less = report.layout.less_comparison
     note = (
-        f"Each estimate is the change at the event{compared and ' less the change '}{compared}"
-        f"{compared and ', unless it is of one side alone'}. "
+        f"Each estimate is the change at the event{less}{less and ', unless named otherwise'}. "
         "Detectable is the smallest change that these data would show four times in five. Errors "
-        "allow for neighbouring periods being alike, except where stated and in the paper's "
-        "baseline."
+        "come from how the series moves over the whole corpus, except for cosine errors, which use "
+        "the window alone, and the paper's baseline."
     )
     return Content(pd.DataFrame(map(vars, report.estimates.values())), note, shown)
 
 
 def sample_flow(report: ReportData) -> Content:
-    by_sentence = report.unit == "sentence"
     note = (
-        "The unit is the sentence: a post is kept if any of its sentences is, and they share its "
-        "weight."
+        "A long post gives its sentences as texts, and is kept if any of them is. "
+        f"The {'verdict' if report.event else 'description'} uses {report.texts:,} texts."
     )
-    return flow_content(*report.counts.table(), note if by_sentence else "")
+    return flow_content(*report.counts.table(), note)
 
 
 def event_hashtags(report: ReportData) -> Content:
@@ -117,7 +120,7 @@ def models(report: ReportData) -> Content:
         }
     )
     note = (
-        "All read masked text. Each week is scored by a model trained on other weeks, and the "
-        "family with the best validation AUC is chosen before any effect is looked at."
+        "All read masked text. Each week is scored by a model trained on other weeks. The "
+        "verdict always comes from the logistic model, and the others check it."
     )
     return Content(everything, note, shown)

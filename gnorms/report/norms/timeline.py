@@ -74,7 +74,7 @@ def by_year(whole: ReportData) -> Content:
     posts = totals(share, share["texts"]).round().astype(int)
     data = pd.DataFrame({"posts": posts, "separation": yearly(separation), "share": yearly(share)})
     data = data.rename(index=str).reset_index(names="year")
-    shown = data.set_axis(["Year", "Posts", "Separation", "Share about women"], axis=1)
+    shown = data.set_axis(["Year", "Texts", "Separation", "Share about women"], axis=1)
     return Content(data, "A week counts in the year that has most of its days.", shown)
 
 
@@ -89,7 +89,7 @@ def by_subgroup(whole: ReportData) -> Content:
     posts = rows.query("measure == 'share'").set_index("subgroup")["texts"].round().astype(int)
     data = pd.concat([posts.rename("posts"), values], axis=1).reset_index(names="value")
     data = data.sort_values("posts", ascending=False)
-    shown = data.set_axis(["Value", "Posts", "Separation", "Share about women"], axis=1)
+    shown = data.set_axis(["Value", "Texts", "Separation", "Share about women"], axis=1)
     authors = whole.aggregates["subgroups"].query("published")["authors"]
     return Content(data, "Over the whole corpus, from the same model.", shown, list(authors))
 
@@ -126,8 +126,8 @@ def events_table(events: Sequence[ReportData]) -> Content:
     note = (
         "The estimate is the change in separation, less that of any comparison. Each verdict "
         "stands "
-        "alone, and the adjusted p allows for the number of events (Holm). One event may fall in "
-        "another's window or in its earlier year, and then moves its estimate."
+        "alone, and the adjusted p allows for the number of events (Holm). Each test allows for "
+        "the other events' steps, unless they are under four weeks from its own."
     )
     return Content(data, note, shown)
 
@@ -140,6 +140,6 @@ def described(whole: ReportData) -> str:
     if separation.empty:
         return f"{said} It has too few posts about one gender to compare the two."
     found = (
-        f"Separation is {separation.item():.3f}, and {share.item():.0%} of posts are about women."
+        f"Separation is {separation.item():.3f}, and {share.item():.0%} of texts are about women."
     )
     return f"{said} {found}"

@@ -5,47 +5,55 @@ from pathlib import Path
 import pandas as pd
 
 from gnorms.norms.validation import Validation
+from gnorms.norms.verdict import AT_THE_EVENT
+from gnorms.norms.yardstick import q80
 from gnorms.report.figure import Chart
-from gnorms.report.norms.diagnostic_tables import describe_false_dates
-from gnorms.report.table import Content
+from gnorms.report.table import Content, Table
 from gnorms.report.validation import Validated, power_chart, write_validation
-from gnorms.stats.inference import POWER
+
+_COLUMNS = {
+    "share": "Share removed",
+    "planted": "Planted",
+    "found": "Mean found",
+    "step_power": "Significant fall",
+    "power": "Called weaker",
+}
 
 
 def report_validation(validation: Validation, folder: Path) -> Validated:
     shuffles, power = validation.shuffles, validation.power
-    found = power.loc[power["power"] >= POWER, "planted"]
+    untouched = validation.trials.query("share == 0")
+    false = untouched.loc[untouched["verdict"].isin(AT_THE_EVENT), "day"]
     lines = [
         f"Shuffled labels: {validation.false_verdicts} of {len(shuffles)} runs gave a false "
-        "verdict, "
-        f"with the models refitted. Their mean AUC is {shuffles['auc'].mean():.3f}.",
-        f"Shuffled weeks: {power['either'].iloc[0]:.0%} of runs gave a false verdict.",
-        f"False dates: {describe_false_dates(validation.false_dates)}",
-        "Planted effects: the smallest fall that was called weaker four times in five is "
-        f"{-found.max():.3f} AUC."
-        if len(found)
-        else "Planted effects: no fall was called weaker four times in five.",
+        f"verdict, with the model refitted. Their mean AUC is {shuffles['auc'].mean():.3f}.",
+        f"False dates: {len(false)} of {len(untouched)} were called weaker or stronger"
+        + (f" ({', '.join(map(str, false))})." if len(false) else "."),
+        f"Planted falls: {_smallest_found(power)}",
     ]
-    columns = {
-        "planted": "Planted",
-        "found": "Mean found",
-        "step_power": "Significant fall",
-        "power": "Called weaker",
-    }
-    note = f"Changes in AUC, and shares of {len(shuffles)} runs at each size."
-    table = Content(power, note, power[list(columns)].rename(columns=columns))
-    return write_validation(
-        folder, lines, validation.problems, shuffles, table, _power_curve(power)
+    note = f"Changes in AUC, and shares of the {len(untouched)} false dates."
+    table = Content(power, note, power[list(_COLUMNS)].rename(columns=_COLUMNS))
+    curve = _power_curve(power)
+    validated = write_validation(folder, lines, validation.problems, shuffles, table, curve)
+    Table("false_dates", "Each false date", Content(validation.trials)).write(folder)
+    return validated
+
+
+def _smallest_found(power: pd.DataFrame) -> str:
+    if (share := q80(power)) is None:
+        return "none was called weaker at four dates in five."
+    fall = -power.loc[power["share"] == share, "planted"].item()
+    return (
+        f"the smallest that was called weaker at four dates in five is {share:.0%} of the "
+        f"model's lead on chance, or {fall:.3f} AUC."
     )
 
 
 def _power_curve(power: pd.DataFrame) -> tuple[Chart, str]:
     names = {"power": "The verdict is weaker", "step_power": "The plain step is significant"}
     note = (
-        "Whole weeks are shuffled, which removes any real change, and the pronouns of some later "
-        "posts "
-        "are then dealt at random. Slow drifts and real changes become noise, so the curve is a "
-        "guide."
+        "At each false date, the pronouns of a share of the later texts are dealt at random, which "
+        "removes that share of the model's lead on chance. Neighbouring dates overlap, so the band "
+        "is too narrow."
     )
-    title = "Planted fall in separation (AUC)"
-    return power_chart(power, -power["planted"], title, names), note
+    return power_chart(power, power["share"], "Share of the lead removed", names), note

@@ -5,6 +5,12 @@ models:
     description: One row for each model, on its held-out texts.
   - name: measure_scores
     description: Rows of norms_measures for separation, adherence, level and share.
+  - name: norms_guard_texts
+    description: One row for each event and each evaluated text, and again for its subgroup, with all that the guards read.
+  - name: norms_guard_subjects
+    description: One row for each author, name or word that a guard leaves out of a side. It names people, so it is private.
+  - name: measure_guards
+    description: Rows of norms_measures for separation under each guard.
   - name: measure_new_words
     description: Rows of norms_measures for the share of words that the adherence model has not seen.
   - name: measure_right_length
@@ -14,9 +20,9 @@ models:
     data_tests:
       - grain: {arguments: {columns: [event, measure, model, subgroup, topic, side, grain, position]}}
       - same_total:
-          name: every_kept_post_is_measured
-          description: Every kept post has a score, and is measured once
-          arguments: {total: sum(texts), other: "ref('norms_flow')", other_total: sum(posts) filter (outcome = 'kept')}
+          name: every_kept_text_is_measured
+          description: Every kept text has a score, and is measured once
+          arguments: {total: sum(texts), other: "ref('norms_sample')", other_total: count(*) filter (left_out is null)}
           config: {where: "measure = 'share' and grain = 'all' and subgroup is null"}
       - holds:
           name: days_add_up_to_weeks
@@ -34,4 +40,4 @@ models:
       - {name: position, description: "The period's number. Period 0 starts at the event."}
       - {name: value, description: "The measure in that period."}
       - {name: variance, description: "Proportional to the value's sampling variance. Its inverse weights the period."}
-      - {name: texts, description: "How many texts, by weight, stand behind the value."}
+      - {name: texts, description: "How many texts stand behind the value."}

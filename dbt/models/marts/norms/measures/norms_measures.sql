@@ -1,5 +1,6 @@
 {%- set measures = [
     ref('measure_scores'),
+    ref('measure_guards'),
     ref('measure_new_words'),
     ref('measure_right_length'),
 ] %}

@@ -26,7 +26,7 @@ rates as (
 
 select
     model,
-    ranking.n_she + ranking.n_he as n,
+    ranking.texts as n,
     ranking.auc,
     rates.accuracy,
     rates.sensitivity,

@@ -67,4 +67,4 @@ unit_tests:
           m,test,0,2,0.1
           m,evaluation,1,1,0.9
     expect:
-      rows: [{n: 4, accuracy: 0.75, sensitivity: 0, specificity: 1, balanced_sensitivity: 1}]
+      rows: [{n: 3, accuracy: 0.75, sensitivity: 0, specificity: 1, balanced_sensitivity: 1}]

@@ -11,7 +11,8 @@ select
     candidates.label,
     blanked.masked,
     blanked.names,
-    1 / count(*) over (partition by part, place) as weight,
+    -- A post's sentences are alike, so four of them say less than four posts, but more than one.
+    1 / sqrt(count(*) over (partition by part, place)) as weight,
     candidates.draw,
     {{ fold('candidates.day') }} as fold,
     {{ validation_slice('candidates.draw') }} as validation_slice

@@ -65,7 +65,7 @@ unit_tests:
         7,s / he,0,generic_pronoun
         8,She met Mr . Li .,1,
 
-  - name: a_fold_starts_on_monday_and_sentences_share_a_weight
+  - name: a_fold_starts_on_monday_and_four_sentences_weigh_as_two_posts
     model: norms_texts
     given:
       - input: ref('norms_candidates')
@@ -74,17 +74,21 @@ unit_tests:
           pair,part,place,sentence,day
           gender,a,1,1,2017-10-15
           gender,a,1,2,2017-10-15
+          gender,a,1,3,2017-10-15
+          gender,a,1,4,2017-10-15
           gender,a,2,1,2017-10-16
           gender,a,3,1,2017-11-20
       - input: ref('norms_blanked')
         format: sql
         rows: |
           select 'gender' as pair, 'a' as part, place, sentence, '' as masked, null as names
-          from (values (1, 1), (1, 2), (2, 1), (3, 1)) as units (place, sentence)
+          from (values (1, 1), (1, 2), (1, 3), (1, 4), (2, 1), (3, 1)) as units (place, sentence)
     expect:
       format: csv
       rows: |
         place,fold,weight
+        1,2,0.5
+        1,2,0.5
         1,2,0.5
         1,2,0.5
         2,3,1

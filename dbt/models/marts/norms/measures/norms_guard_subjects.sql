@@ -1,0 +1,1 @@
+{{ guard_subjects(ref('norms_guard_texts')) }}
