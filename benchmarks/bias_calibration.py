@@ -43,7 +43,7 @@ def corpus_of(conversations: Conversations) -> Corpus:
     posts, replies = map(pa.concat_tables, zip(*simulate_replies(conversations), strict=True))
     masked = substitutions.apply(
         *replies.select(["response_text", "op_name"]).to_pydict().values()
-    )["masked"]
+    )["neutral"]
     texts = [masked.combine_chunks(), posts["post_text"].combine_chunks()]
     words = (pc.unique(pc.list_flatten(pc.split_pattern(own, " "))).to_pylist() for own in texts)
     vocabulary = Vocabulary.of(word for own in words for word in own)
@@ -58,6 +58,7 @@ def corpus_of(conversations: Conversations) -> Corpus:
         is_content=vocabulary.is_content_word(pack.function_words),
         posts=vocabulary.encode(texts[1]),
         replies=encoded,
+        substituted=encoded,
         unmasked=encoded,
         traits=[Trait("op_category", list(categories), codes)],
         vocabulary=vocabulary,

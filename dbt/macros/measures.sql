@@ -7,37 +7,53 @@
 {# Weighted AUC and mean scores for each value of `keys`. Ties count half. #}
 {% macro auc_cells(scored, keys) -%}
     {%- set keys = keys | join(', ') -%}
-    with by_score as (
-        select
-            {{ keys }},
-            score,
-            sum(weight * label) as she,
-            sum(weight * (1 - label)) as he,
-            sum(weight * weight * label) as she_squares,
-            sum(weight * weight * (1 - label)) as he_squares,
-            count(*) as texts
-        from {{ scored }}
-        group by {{ keys }}, score
+    -- Sorting by one number is several times faster than by the keys themselves.
+    with numbered as materialized (
+        select hash({{ keys }}) as cell, {{ keys }}, score, label, weight from {{ scored }}
+    ),
+
+    by_score as (
+        select cell, score, sum(weight * label) as she, sum(weight * (1 - label)) as he
+        from numbered
+        group by cell, score
     ),
 
     ranked as (
-        select *, sum(he) over (partition by {{ keys }} order by score rows unbounded preceding) as he_so_far
+        select *, sum(he) over (partition by cell order by score rows unbounded preceding) as he_so_far
         from by_score
+    ),
+
+    pairs as (
+        select cell, sum(she * (he_so_far - he / 2)) as won from ranked group by cell
+    ),
+
+    sums as (
+        select
+            cell,
+            {{ keys }},
+            count(*)::double as texts,
+            {%- for name, own in (('she', 'label'), ('he', '(1 - label)')) %}
+            sum(weight * {{ own }})::double as n_{{ name }},
+            sum(weight * weight * {{ own }}) as {{ name }}_squares,
+            sum(weight * {{ own }} * score) as {{ name }}_scores,
+            {%- endfor %}
+        from numbered
+        group by cell, {{ keys }}
     )
 
     select
         {{ keys }},
-        sum(she)::double as n_she,
-        sum(he)::double as n_he,
-        sum(texts)::double as texts,
+        n_she,
+        n_he,
+        texts,
         -- Kish's: 1/n for each class, and for both, if the weights are equal.
-        sum(she_squares) / nullif(sum(she) ** 2, 0) + sum(he_squares) / nullif(sum(he) ** 2, 0) as spread,
-        sum(she_squares + he_squares) / sum(she + he) ** 2 as pooled_spread,
-        sum(she * (he_so_far - he / 2)) / nullif(sum(she) * sum(he), 0) as auc,
-        sum(she * score) / nullif(sum(she), 0) as score_she,
-        sum(he * score) / nullif(sum(he), 0) as score_he
-    from ranked
-    group by {{ keys }}
+        she_squares / nullif(n_she ** 2, 0) + he_squares / nullif(n_he ** 2, 0) as spread,
+        (she_squares + he_squares) / (n_she + n_he) ** 2 as pooled_spread,
+        won / nullif(n_she * n_he, 0) as auc,
+        she_scores / nullif(n_she, 0) as score_she,
+        he_scores / nullif(n_he, 0) as score_he
+    from sums
+    join pairs using (cell)
 {%- endmacro %}
 
 

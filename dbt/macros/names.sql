@@ -17,7 +17,8 @@
             * exclude (spellings),
             generate_subscripts(spellings, 1) as position,
             unnest(spellings) as spelling,
-            unnest(list_prepend('', spellings[:-2])) as previous
+            unnest(list_prepend('', spellings[:-2])) as previous,
+            unnest(spellings[2:]) as following
         from split
     )
 
@@ -27,7 +28,9 @@
         spelling != word as is_capitalised,
         case when is_capitalised and in_sentence_case then
             regexp_matches(previous, '^[\pL\pN,-]') or regexp_matches(spelling, '\p{Ll}\p{Lu}')
-        else false end as shows_name
+        else false end as shows_name,
+        -- As in "De Blasio said", where the first capital alone would say nothing.
+        case when is_capitalised and in_sentence_case then regexp_matches(following, '^(?:\p{Lu}\p{Ll}|-$)') end as starts_name
     from spelled
 {%- endmacro %}
 
@@ -52,7 +55,7 @@
             word,
             case
                 when known.kind = 'name' then 'name'
-                when known.kind = 'pronoun' or not regexp_matches(word, '^\pL') then null
+                when known.kind = 'never' or not regexp_matches(word, '^\pL') then null
                 when regexp_matches(word, '^\pL(''\pL{1,2})?$') then null  -- an initial, or I'm
                 when known.kind is null and (is_always_capitalised or as_name >= greatest(3 * as_word, 1)) then 'name'
                 when as_name > 0 and 10 * as_name >= as_word then 'either'
@@ -77,7 +80,7 @@
             list(regexp_replace(word, {{ ending }}, '')) as names
         from ({{ spelled_words(texts, keys) }})
         join {{ kinds }} using (word)
-        where kind = 'name' or (shows_name and spelling != upper(spelling))
+        where kind = 'name' or (shows_name and spelling != upper(spelling)) or starts_name
         group by {{ listed }}
     )
 

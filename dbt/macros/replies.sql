@@ -72,3 +72,19 @@
     where token not in (select token from {{ substitutions }} where kind = 'function')
     group by addressee, token
 {%- endmacro %}
+
+
+{# What the verdict's model reads. It sees no mask for a person, since even having one may tell their gender:
+   "this guy" is far commoner than "this gal". `texts` has a `number`, an `addressee`, and tokens as `written` and `masked`. #}
+{% macro neutral_texts(texts, substitutions, own_names, kinds) -%}
+    with nameless as (
+        select * from ({{ mask_names(texts, ['number', 'addressee'], kinds) }}) where names is not null
+    )
+
+    select
+        number,
+        trim(regexp_replace(' ' || coalesce(again.masked, texts.masked), ' <(?:name|person|masked|gender|\S+/\S+)>', '', 'g'))
+            as neutral
+    from {{ texts }} as texts
+    left join ({{ substitute('nameless', substitutions, own_names) }}) as again using (number)
+{%- endmacro %}

@@ -8,8 +8,9 @@
     where list_has_any(string_split(tokens, ' '), forms)
 {%- endmacro %}
 
-{# Each post whole, as sentence 0, or its sentences if it `is_split`. Tokens are `written` with their capitals. #}
-{% macro text_units(posts) -%}
+{# Each post whole, as sentence 0, or its sentences if it `is_split`. Tokens are `written` with their capitals.
+   `wanted` is a condition on a sentence's `words`, which saves tokenising the others. #}
+{% macro text_units(posts, wanted='true') -%}
     with with_text as (
         select posts.part, posts.place, posts.is_split, posts.tokens, raw.text
         from {{ posts }} as posts
@@ -31,7 +32,7 @@
     units as (
         select part, place, 0 as sentence, {{ written_tokens('text', 'tokens') }} as written from with_text where not is_split
         union all
-        select part, place, sentence, array_to_string({{ tokens('words') }}, ' ') from split
+        select part, place, sentence, array_to_string({{ tokens('words') }}, ' ') from split where {{ wanted }}
     )
 
     select

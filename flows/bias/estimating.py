@@ -13,6 +13,7 @@ from gnorms.quality.samples import estimate_rows
 from gnorms.settings import BiasSettings
 from gnorms.store.frames import write_frames
 from gnorms.store.study import StudyFolder
+from gnorms.text.audit import audit
 from gnorms.warehouse import connection
 
 from ..stage import Work
@@ -29,6 +30,7 @@ def estimates(work: Work[BiasSettings]) -> None:
     frames = scored.aggregates(words, lexicons, work.study.settings.seed)
     if len(transfer := transfer_quality(scored.store, labelled)):
         frames["transfer"] = transfer
+    frames["audit"] = audit(connection.read_model(work.folder, "bias_predictors"))
     write_frames(frames, work.output)
     work.check("estimates", estimate_rows(finding.estimates))
 

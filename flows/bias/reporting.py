@@ -8,6 +8,8 @@ from gnorms.report.bias.edition import edition_of, private_tables
 from gnorms.report.bias.report_data import ReportData
 from gnorms.settings import BiasSettings
 from gnorms.store.frames import read_frames
+from gnorms.text.accepted import propose
+from gnorms.text.audit import proposals
 from gnorms.warehouse.bias import read_counts, with_texts, write_private_scores
 
 from ..publishing import publishing
@@ -32,3 +34,8 @@ def report(work: Work[BiasSettings]) -> None:
         )
         for table in private_tables(ranked, examples):
             table.write(folder.private)
+        first, second = data.counts.groups
+        propose(
+            folder.masks,
+            proposals(data.aggregates["audit"], (f"replies to {first}", f"to {second}")),
+        )

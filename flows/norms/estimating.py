@@ -9,13 +9,14 @@ from gnorms.norms.analysis import (
     analyse_paper,
     analyse_robust,
 )
-from gnorms.norms.audit import audit
 from gnorms.norms.comparison import choose_layout
 from gnorms.norms.diagnostics import by_subgroup, diagnose
 from gnorms.norms.measured import Measured
+from gnorms.norms.neighbours import neighbour_finder
 from gnorms.quality.samples import estimate_rows
 from gnorms.settings import NormsSettings
 from gnorms.store.frames import write_frames
+from gnorms.text.audit import audit
 from gnorms.warehouse.connection import read_model
 from gnorms.warehouse.norms import read_windows
 
@@ -44,9 +45,8 @@ def estimates(work: Work[NormsSettings]) -> None:
         analyse_paper(read_model(folder, "paper_panel"), windows[0]) if windows else PaperAnalysis()
     )
     Analysis(events, paper).save(work.output / "analysis.json")
-    audited = audit(
-        read_model(folder, "norms_predictors"), stored_vectors(folder.stage("paper_vectors"))
-    )
-    write_frames({"audit": audited}, work.output)
+    predictors = read_model(folder, "norms_predictors")
+    near = neighbour_finder(predictors["word"], stored_vectors(folder.stage("paper_vectors")))
+    write_frames({"audit": audit(predictors, near)}, work.output)
     analyses: list[RobustAnalysis | PaperAnalysis] = [*events, paper]
     work.check("estimates", estimate_rows(*(one.estimates.values() for one in analyses)))

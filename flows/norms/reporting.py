@@ -3,7 +3,6 @@
 from gnorms import sql
 from gnorms.files import replacing
 from gnorms.norms.analysis import Analysis
-from gnorms.norms.audit import proposals
 from gnorms.report.norms.edition import edition_of
 from gnorms.report.norms.guard_tables import subjects_table
 from gnorms.report.norms.report_data import AGGREGATES, ReportData
@@ -11,6 +10,7 @@ from gnorms.report.norms.word_tables import examples_table
 from gnorms.settings import NormsSettings
 from gnorms.store.frames import read_frames
 from gnorms.text.accepted import propose
+from gnorms.text.audit import proposals
 from gnorms.warehouse import connection
 from gnorms.warehouse.norms import read_counts, read_windows
 
@@ -53,4 +53,4 @@ def report(work: Work[NormsSettings]) -> None:
         examples = connection.query(folder, "private_examples").to_pandas()
         examples_table(examples).write(folder.private)
         subjects_table(subjects).write(folder.private)
-        propose(folder.masks, proposals(aggregates["audit"]))
+        propose(folder.masks, proposals(aggregates["audit"], ("texts about women", "about men")))

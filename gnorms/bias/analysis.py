@@ -75,7 +75,7 @@ class Scored:
             for split in ("test", "train"):
                 read_by = [(member.model, highest(logits, corpus.replies_in(split), TOP_REPLIES))]
                 found[f"words_{split}"] = words.influential_words(
-                    corpus.replies, read_by, in_replies
+                    corpus.substituted, read_by, in_replies
                 )
             found["lexicons"] = words.lexicon_differentials(
                 corpus, logits, lexicons, vocabulary.words, seed

@@ -38,8 +38,9 @@ class Corpus:
     reply_post: np.ndarray  # (replies,)
     is_content: np.ndarray  # (vocabulary,) whether a word can define a cluster
     posts: Sequences
-    replies: Sequences
-    unmasked: Sequences  # the replies before substitution
+    replies: Sequences  # as the verdict's model reads them, with no mask for a person
+    substituted: Sequences  # as the paper's do
+    unmasked: Sequences  # as written
     traits: list[Trait]
     vocabulary: Vocabulary
 
@@ -95,6 +96,7 @@ class Corpus:
             vocabulary=Vocabulary.load(folder),
             posts=Sequences.mapped(folder / "posts"),
             replies=Sequences.mapped(folder / "replies"),
+            substituted=Sequences.mapped(folder / "substituted"),
             unmasked=Sequences.mapped(folder / "unmasked"),
             **{name: arrays[name] for name in _ARRAYS},
             traits=[

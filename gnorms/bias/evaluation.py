@@ -43,11 +43,10 @@ def transfer_quality(store: ModelStore, labelled: Mapping[str, pd.DataFrame]) ->
     substitutions = Substitutions.load(store.folder)
     variants = [*trained(store, "paper"), *([ROBUST] if store.has(ROBUST.name) else [])]
     for name, frame in labelled.items() if variants else ():
-        texts = store.vocabulary.encode(
-            substitutions.apply(frame["text"])["masked"].combine_chunks()
-        )
-        labels = frame["label"].to_numpy()
+        read, labels = substitutions.apply(frame["text"]), frame["label"].to_numpy()
         for variant in variants:
+            column = read["neutral" if variant.profile == "robust" else "masked"]
+            texts = store.vocabulary.encode(column.combine_chunks())
             logits = store.get(variant.name).mean_logits(texts)
             row = _quality(name, variant, labels, logits)
             rows.append(row | {"auc_se": _auc_error(labels, logits)})

@@ -13,11 +13,13 @@ from gnorms.models.linear import Split
 from gnorms.models.sequences import Labelled, Sequences
 from gnorms.models.store import ModelStore
 
-ROBUST = ModelSpec("robust", "robust", "logistic", title="Substituted and matched", matched=True)
+ROBUST = ModelSpec(
+    "robust", "robust", "logistic", title="Without gendered words, and matched", matched=True
+)
 _PAPER = ModelSpec("base", "paper", "bilstm", title="base")
 SPECS = (
     ModelSpec("unmasked", "robust", "logistic", masked=False, title="As written"),
-    ModelSpec("unmatched", "robust", "logistic", title="Substituted"),
+    ModelSpec("unmatched", "robust", "logistic", title="Without gendered words"),
     ROBUST,
     _PAPER,
     replace(_PAPER, name="demotion", title="+demotion", demotes="base"),
@@ -43,7 +45,8 @@ def headline(store: ModelStore) -> ModelSpec | None:
 
 
 def texts_of(spec: ModelSpec, corpus: Corpus) -> Sequences:
-    return {"masked": corpus.replies, "unmasked": corpus.unmasked}[column_of(spec)]
+    masked = corpus.replies if spec.profile == "robust" else corpus.substituted
+    return {"masked": masked, "unmasked": corpus.unmasked}[column_of(spec)]
 
 
 def training_rows(spec: ModelSpec, corpus: Corpus, matching: Matching) -> np.ndarray:

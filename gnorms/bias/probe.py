@@ -51,7 +51,7 @@ def _probed_replies(corpus: Corpus, label: int) -> np.ndarray:
 
 def _guesses(corpus: Corpus, network: BiLstm, rows: np.ndarray) -> pd.DataFrame:
     encoded, who = (
-        network.encodings(corpus.replies.take(rows)).cpu().numpy(),
+        network.encodings(corpus.substituted.take(rows)).cpu().numpy(),
         corpus.reply_addressee[rows],
     )
     # Replies to one post are alike, so whole posts are held out.

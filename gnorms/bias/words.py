@@ -107,7 +107,7 @@ def lexicon_differentials(
     high = highest(logits, test, confident if confident >= _FEWEST_HIGH else -(-len(test) // 100))
     pool = test[corpus.reply_label[test] == 1]
     random = np.random.default_rng(seed).permutation(pool)[: len(high)]
-    uses = np.stack([word_uses(corpus.replies, rows, len(words)) for rows in (high, random)])
+    uses = np.stack([word_uses(corpus.substituted, rows, len(words)) for rows in (high, random)])
     rates, seen = (
         100 * uses / np.maximum(uses.sum(1, keepdims=True), 1),
         np.flatnonzero(uses.sum(0)),

@@ -23,7 +23,7 @@ MAX_TOKENS = 1000  # explaining a text costs the square of its length
 @dataclass(frozen=True, repr=False)
 class TrainedStudy:
     results: Results
-    mask: Callable[[Iterable[str]], pa.Table]
+    mask: Callable[[Iterable[str]], pa.ChunkedArray]
     vocabulary: Vocabulary
     model: CrossFitted
 
@@ -35,7 +35,10 @@ class TrainedStudy:
             cause = "had too few posts" if is_norms else "matched too few replies"
             raise InputError(f"The study {cause} to train a model, so it cannot score text.")
         masks = Lexicon.load(store.folder) if is_norms else Substitutions.load(store.folder)
-        return cls(results, masks.apply, store.vocabulary, store.get(name))
+        column = "masked" if is_norms else "neutral"
+        return cls(
+            results, lambda texts: masks.apply(texts)[column], store.vocabulary, store.get(name)
+        )
 
     def score(self, texts: Iterable[str], contributions: bool = True) -> pd.DataFrame:
         """One row for each text: its `tokens` as the model reads them, and its `score`.
@@ -44,7 +47,7 @@ class TrainedStudy:
         to a woman. An empty text has none. A token's contribution is how far the log-odds fall
         when it is left out.
         """
-        masked = self.mask(texts)["masked"].combine_chunks()
+        masked = self.mask(texts).combine_chunks()
         tokens = [text.split(" ") if text else [] for text in masked.to_pylist()]
         encoded = self.vocabulary.encode(masked)
         if contributions and len(too_long := np.flatnonzero(encoded.lengths > MAX_TOKENS)):

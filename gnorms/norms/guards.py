@@ -11,6 +11,11 @@ from gnorms.stats.inference import ONE_SIDED_Z
 
 ACCOUNTS, STORY, TOPICS = "rests on a few accounts", "rests on a person or story", "topics changed"
 WITHOUT_AUTHOR, WITHOUT_NAME = "separation_without_author_", "separation_without_name_"
+_CHECKS = {
+    "within_topics": "a change of topic",
+    "authors_capped": "one busy account",
+    "steady_words": "one story",
+}
 
 
 @dataclass(frozen=True)
@@ -35,11 +40,12 @@ def doubts(tests: Estimator, step: Estimate) -> Iterator[Doubt]:
             f"with a cap on each account's weight it is {guarded}",
         )
     for measure, guarded in _failed(tests, step, WITHOUT_NAME):
-        yield Doubt(
-            STORY,
-            "The step rests on one name",
-            f"without the posts that mention it, {_left_out(tests, measure)}, it is {guarded}",
-        )
+        if not _is_most_of_the_corpus(tests, measure):
+            yield Doubt(
+                STORY,
+                "The step rests on one name",
+                f"without the posts that mention it, {_left_out(tests, measure)}, it is {guarded}",
+            )
     within = tests.get("robust.separation_within_topics")
     if within and is_gone(step, within):
         yield Doubt(TOPICS, "The topics changed", f"within topics it is {within.estimate:+.3f}")
@@ -50,6 +56,23 @@ def doubts(tests: Estimator, step: Estimate) -> Iterator[Doubt]:
             "without the texts that hold a word whose use doubled or halved, "
             f"{_left_out(tests, measure)}, it is {guarded}",
         )
+
+
+def caveat(tests: Estimator, step: Estimate) -> str:
+    """For a step that no guard has taken away: where it is not seen, and what was not checked."""
+    said = [
+        f" It is only {guarded} without the posts that mention one name, but those are "
+        f"{_left_out(tests, measure)}."
+        for measure, guarded in _failed(tests, step, WITHOUT_NAME)
+    ]
+    missing = [what for name, what in _CHECKS.items() if not tests.get(f"robust.separation_{name}")]
+    unchecked = f" The data could not rule out {' or '.join(missing)}." if missing else ""
+    return "".join(said[:1]) + unchecked
+
+
+def _is_most_of_the_corpus(tests: Estimator, measure: str) -> bool:
+    """A step in most of the texts, before and after, is broad, whoever they mention."""
+    return min(shares_left_out(tests, measure)) > 0.5
 
 
 def is_gone(step: Estimate, guarded: Estimate) -> bool:

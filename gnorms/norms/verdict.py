@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gnorms.errors import UnsupportedError
-from gnorms.norms.guards import TOPICS, doubts, is_gone
+from gnorms.norms.guards import TOPICS, caveat, doubts, is_gone
 from gnorms.norms.robust import Estimator, StepTest
 from gnorms.norms.series import MIN_PERIODS, build_series, periods_each_side
 from gnorms.norms.steps import Levels
@@ -96,7 +96,8 @@ def decide(tests: Estimator) -> Verdict:
     relative = ", against its comparison" if tests.layout.compared_with else ""
     return Verdict(
         name,
-        f"Gendered language grew {name} at the event{relative}: {moved}.{aside}{_unchecked(tests)}",
+        f"Gendered language grew {name} at the event{relative}: {moved}.{aside}"
+        + caveat(tests, step),
     )
 
 
@@ -169,16 +170,6 @@ def _on_the_comparison(tests: Estimator) -> str:
     where = tests.layout.compared(tests.layout.available).compared_with
     unused = ", which is not subtracted" * (tests.layout.comparison == "none")
     return f" There is also a step of {own.estimate:+.3f} {where}{unused}."
-
-
-def _unchecked(tests: Estimator) -> str:
-    checks = {
-        "within_topics": "a change of topic",
-        "authors_capped": "one busy account",
-        "steady_words": "one story",
-    }
-    missing = [said for name, said in checks.items() if not tests.get(f"robust.separation_{name}")]
-    return f" The data could not rule out {' or '.join(missing)}." if missing else ""
 
 
 def decide_adherence(tests: Estimator) -> Verdict:

@@ -1,6 +1,7 @@
 """A study's `masks.txt`: the audit proposes words as comments, and the user uncomments them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gnorms.errors import InputError
@@ -16,10 +17,25 @@ _HEAD = """\
 """
 
 
-def accepted_masks(path: Path) -> dict[str, str]:
+def is_pair_mask(word: str) -> bool:
+    return bool(re.fullmatch(r"<[^\s/]+/[^\s/]+>", word))
+
+
+def with_accepted(masks: Mapping[str, str], path: Path) -> dict[str, str]:
+    """A pair's mask, such as <queen/king>, stands for all the words of its line."""
+    accepted, merged = _accepted_masks(path), {}
+    for word, replacement in masks.items():
+        mask, space, ending = replacement.partition(" ")
+        merged[word] = accepted.get(mask, mask) + space + ending
+    return {word: mask for word, mask in accepted.items() if not is_pair_mask(word)} | merged
+
+
+def _accepted_masks(path: Path) -> dict[str, str]:
     listed = [(number, word) for number, line in numbered_lines(path) for word in line.split()]
     masks = {}
     for (number, word), tokens in zip(listed, tokenize([word for _, word in listed]), strict=True):
+        if is_pair_mask(word):
+            tokens = [word.lower()]
         if len(tokens) != 1 or (not any(map(str.isalnum, word)) and word.isascii()):
             raise InputError(
                 f"{path}, line {number}: `{word}` is not one word. Put spaces between words."

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from gnorms import sql
 from gnorms.errors import InputError
-from gnorms.text.known_words import known_words
+from gnorms.text.known_words import listed_names
 from gnorms.text.masks import NAME, PRONOUN, is_name_mask, with_one_mask_for_people
 from gnorms.text.pack import Pack, PronounPair
 from gnorms.text.tokens import text_table, tokenize
@@ -35,8 +34,7 @@ class Lexicon:
         people = [*grammar.titles, *grammar.forms_of_address, *grammar.words_for_people]
         merged = with_one_mask_for_people(masks, people)
         gendered = {word: mask for word, mask in merged.items() if not is_name_mask(mask)}
-        names = known_words(pack, masks).filter(pc.field("kind") == "name")
-        return cls(pronouns_in_any_case(pack), _mask_table(gendered), names)
+        return cls(pronouns_in_any_case(pack), _mask_table(gendered), listed_names(pack, masks))
 
     def replacements(self) -> dict[str, str]:
         """What each word becomes in a text with a gendered pronoun."""

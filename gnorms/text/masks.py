@@ -67,7 +67,7 @@ def with_one_mask_for_people(masks: Mapping[str, str], words: Iterable[str]) -> 
     Such words do not pair up one to one: <gal/guy> is nearly always guy, and <lady/gentleman> lady.
     """
     listed = as_tokens(words)
-    merged = {masks[word] for word in listed if word in masks and not is_name_mask(masks[word])}
+    merged = {masks[word] for word in listed if "/" in masks.get(word, "")}
     split = ((word, *replacement.partition(" ")) for word, replacement in masks.items())
     return {
         word: (PERSON if mask in merged else mask) + space + ending

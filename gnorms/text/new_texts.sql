@@ -24,10 +24,10 @@
 {%- endmacro %}
 
 {# `texts` has a `number`, a `text` and the `names` of its addressee. #}
-{% macro substitute_texts(texts, substitutions) -%}
+{% macro substitute_texts(texts, substitutions, kinds=none) -%}
     with named as (
         select number, words, names, hash(names) as addressee
-        from (select number, names, {{ normalise('text') }} as words from {{ texts }})
+        from (select number, names, {{ normalise('text', keep_case=true) }} as words from {{ texts }})
     ),
 
     people as (
@@ -35,13 +35,19 @@
     ),
 
     tokenised as (
-        select number, addressee, array_to_string({{ tokens('words') }}, ' ') as tokens from named
+        select number, addressee, array_to_string({{ tokens('words') }}, ' ') as written, lower(written) as tokens from named
     ),
 
-    own as ({{ own_names('people', substitutions) }})
+    own as ({{ own_names('people', substitutions) }}),
 
-    select coalesce(masked, '') as masked
-    from tokenised
-    left join ({{ substitute('tokenised', substitutions, 'own') }}) using (number)
+    substituted as (
+        select number, addressee, written, coalesce(masked, '') as masked
+        from tokenised
+        left join ({{ substitute('tokenised', substitutions, 'own') }}) using (number)
+    )
+
+    select masked, {{ 'neutral' if kinds else 'masked as neutral' }}
+    from substituted
+    {% if kinds %}join ({{ neutral_texts('substituted', substitutions, 'own', kinds) }}) using (number){% endif %}
     order by number
 {%- endmacro %}

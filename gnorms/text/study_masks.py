@@ -2,7 +2,7 @@
 
 from gnorms.errors import InputError
 from gnorms.store.study import Study
-from gnorms.text.accepted import accepted_masks
+from gnorms.text.accepted import with_accepted
 from gnorms.text.checker import pack_errors
 from gnorms.text.masks import build_masks
 from gnorms.text.pack import Pack, find_pack
@@ -16,4 +16,4 @@ def pack_and_masks(study: Study) -> tuple[Pack, dict[str, str]]:
     masks = build_masks(
         pack, [*map(folder.resolve, settings.names)], [*map(folder.resolve, settings.surnames)]
     )
-    return pack, accepted_masks(folder.masks) | masks
+    return pack, with_accepted(masks, folder.masks)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gnorms import sql
+from gnorms.text.known_words import listed_names
 from gnorms.text.masks import (
     NAME,
     PERSON,
@@ -23,6 +24,7 @@ from gnorms.text.tokens import text_table
 @dataclass(frozen=True)
 class Substitutions:
     table: pa.Table  # token, replacement, kind
+    word_kinds: pa.Table | None = None  # word, kind; none where every model reads the masks
 
     @classmethod
     def of(cls, pack: Pack, masks: Mapping[str, str]) -> "Substitutions":
@@ -43,20 +45,27 @@ class Substitutions:
         listed = [(word, *row) for word, row in rows.items()]
         endings = [(None, ending, "ending") for ending in ("", *grammar.endings)]
         columns = zip(*listed, *endings, strict=True)
-        return cls(
-            pa.table([pa.array(c, pa.string()) for c in columns], ["token", "replacement", "kind"])
-        )
+        headings = ["token", "replacement", "kind"]
+        table = pa.table([pa.array(column, pa.string()) for column in columns], headings)
+        return cls(table, listed_names(pack, masks))
 
     def apply(self, texts: Iterable[str], names: Sequence[str] | None = None) -> pa.Table:
-        """Each text's `masked` tokens, in order. `names` has those of each text's addressee."""
+        """Each text's tokens: `masked` as the paper's models read them, `neutral` as the verdict's.
+
+        `names` has those of each text's addressee.
+        """
         table = text_table(texts)
         named = pa.nulls(len(table), pa.string()) if names is None else pa.array(names, pa.string())
         table = table.append_column("names", named)
-        return sql.on_tables("substitute_texts", texts=table, substitutions=self.table)
+        kinds = {} if self.word_kinds is None else {"kinds": self.word_kinds}
+        return sql.on_tables("substitute_texts", texts=table, substitutions=self.table, **kinds)
 
     def save(self, folder: Path) -> None:
         pq.write_table(self.table, folder / "substitutions.parquet")
+        if self.word_kinds is not None:
+            pq.write_table(self.word_kinds, folder / "word_kinds.parquet")
 
     @classmethod
     def load(cls, folder: Path) -> "Substitutions":
-        return cls(pq.ParquetFile(folder / "substitutions.parquet").read())
+        files = (folder / f"{name}.parquet" for name in ("substitutions", "word_kinds"))
+        return cls(*(pq.ParquetFile(file).read() for file in files if file.exists()))

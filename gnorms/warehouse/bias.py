@@ -28,7 +28,11 @@ _NUMBERED_BY = {"posts": "post", "replies": "reply"}
 
 
 def load_settings(
-    study: Study[BiasSettings], sources: Sequence[Source], pack: Pack, substitutions: Substitutions
+    study: Study[BiasSettings],
+    sources: Sequence[Source],
+    pack: Pack,
+    substitutions: Substitutions,
+    known_words: pa.Table,
 ) -> None:
     folder, settings = study.folder, study.settings
     written = query(folder, "written_genders")["gender"].to_pylist()
@@ -36,12 +40,17 @@ def load_settings(
     groups = gender_groups(written, declared, pack)
     # The settings may spell a group otherwise than the files do.
     spelled = gender_groups([*written, *compared], declared, pack) | groups
-    row = {"seed": [settings.seed], "genders": [[spelled.get(one, one) for one in compared]]}
+    row: dict[str, object] = {
+        "seed": [settings.seed],
+        "genders": [[spelled.get(one, one) for one in compared]],
+    }
+    row["capitals_mark_names"] = [pack.grammar.capitals_mark_names]
     texts = pa.schema({"written": pa.string(), "gender": pa.string()})
     tables = {
         "raw_bias_settings": pa.table(row | load_cells(folder, settings, sources)),
         "raw_genders": pa.table([list(groups), list(groups.values())], texts),
         "raw_substitutions": substitutions.table,
+        "raw_known_words": known_words,
     }
     load(folder, tables)
 
@@ -78,7 +87,8 @@ def write_corpus(folder: StudyFolder, settings: BiasSettings, pack: Pack, to: Pa
         reply_post=column("replies", "post").to_numpy(),
         is_content=vocabulary.is_content_word(pack.function_words),
         posts=encoded("posts", "posts", "tokens"),
-        replies=encoded("replies", "replies", "masked"),
+        replies=encoded("replies", "replies", "neutral"),
+        substituted=encoded("substituted", "replies", "masked"),
         unmasked=encoded("unmasked", "replies", "unmasked"),
         traits=[trait(name) for name in settings.traits],
         vocabulary=vocabulary,

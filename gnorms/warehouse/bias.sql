@@ -21,7 +21,7 @@
 {# `chosen` has a `reply` and its `rank`. The texts are as they were written. #}
 {% macro replies_with_posts(chosen) -%}
     select chosen.* exclude (reply), printf('%016x', people.addressee_key) as addressee,
-        written_posts.text as post, written_replies.text as reply, replies.masked as read_as
+        written_posts.text as post, written_replies.text as reply, replies.neutral as read_as
     from {{ chosen }} as chosen
     join bias_replies as replies using (reply)
     join bias_posts as posts using (post)
@@ -42,7 +42,7 @@
 
         select
             printf('%016x', people.addressee_key) as addressee, people.gender, people.fold, people.split, replies.post,
-            {% for model in models %}scores."{{ model }}", {% endfor %}replies.masked as text
+            {% for model in models %}scores."{{ model }}", {% endfor %}replies.neutral as text
         from bias_replies as replies
         join bias_addressees as people using (addressee)
         left join scores using (reply)

@@ -1,22 +1,19 @@
 """What the norms study puts in the warehouse to make its texts, whatever is asked of them."""
 
-import re
-
 import pyarrow as pa
 
 from gnorms.settings import NormsSettings
 from gnorms.settings.norms import PAPER_LENGTHS
 from gnorms.store.study import StudyFolder
 from gnorms.text.lexicon import Lexicon
-from gnorms.text.pack import Pack, abbreviations
+from gnorms.text.pack import Pack
+from gnorms.text.patterns import abbreviation_pattern, mention_pattern
 from gnorms.warehouse.sources import TEXTS, load, settings_row
 
 
 def load_corpus_settings(
     folder: StudyFolder, settings: NormsSettings, pack: Pack, lexicon: Lexicon, known: pa.Table
 ) -> None:
-    # A single letter is an initial, unless it is the English I.
-    short = "|".join([*map(re.escape, abbreviations(pack)), "[a-hj-z]"])
     row = {
         "unit": (settings.unit, pa.string()),
         "lengths": (list(settings.lengths), pa.list_(pa.int32())),
@@ -28,7 +25,8 @@ def load_corpus_settings(
         "all_pronouns": (pack.grammar.all_pronouns, TEXTS),
         "pronoun_prefixes": (pack.grammar.pronoun_prefixes, TEXTS),
         "function_words": (pack.function_words, TEXTS),
-        "abbreviation_pattern": (rf"((?:^|[\s.(])(?:{short})\.) ", pa.string()),
+        "pronoun_pattern": (mention_pattern(lexicon.pronouns["token"].to_pylist()), pa.string()),
+        "abbreviation_pattern": (abbreviation_pattern(pack), pa.string()),
     }
     tables = {
         "raw_pronouns": lexicon.pronouns,

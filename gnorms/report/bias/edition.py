@@ -24,6 +24,7 @@ _TABLES: list[tuple[str, str, Callable[[ReportData], Content]]] = [
     ("balance", "Balance of the posts", summary.balance),
     ("sample_flow", "What became of every reply", summary.sample_flow),
     ("words", "Influential words", partial(summary.influential_words, source="robust")),
+    ("leak_audit", "Words that give the gender away", summary.leak_audit),
     ("table_1", "Table 1. Held-out test set", partial(paper.in_domain, split="test", brief=True)),
     ("table_2", "Table 2. Transfer to labelled texts", partial(paper.transfer, brief=True)),
     ("table_3", _EXAMPLES_TITLE, paper.examples_pointer),

@@ -5,6 +5,7 @@ import pandas as pd
 from gnorms.bias.verdict import GAP
 from gnorms.errors import UnsupportedError
 from gnorms.report.bias.report_data import TOO_FEW, ReportData
+from gnorms.report.leak_audit import audit_content
 from gnorms.report.sample_flow import flow_content
 from gnorms.report.table import Content, format_cell
 
@@ -99,3 +100,8 @@ def influential_words(report: ReportData, source: str) -> Content:
         {"Word": words["word"], "Fall": 100 * words["fall"], "Uses": words["uses"]}
     )
     return Content(words, note, shown.head(15), words["authors"].tolist())
+
+
+def leak_audit(report: ReportData) -> Content:
+    headings = (report.group_names[1], report.group_names[0])
+    return audit_content(report.aggregates["audit"], headings, report.counts.groups)

@@ -6,6 +6,7 @@ from gnorms.errors import UnsupportedError
 from gnorms.norms.counts import PERIODS
 from gnorms.norms.series import rows_of
 from gnorms.norms.verdict import AT_THE_EVENT
+from gnorms.report.leak_audit import audit_content
 from gnorms.report.norms.report_data import ReportData
 from gnorms.report.table import Content, format_cell
 from gnorms.results import SIGNIFICANCE
@@ -127,27 +128,4 @@ def length_filter(report: ReportData) -> Content:
 
 
 def leak_audit(report: ReportData) -> Content:
-    found = report.aggregates["audit"]
-    if found.empty:
-        raise UnsupportedError(
-            "No word that ten authors used is clearly commoner with one pronoun."
-        )
-    columns = {
-        "word": "Word",
-        "predicts": "Predicts",
-        "she": "With she",
-        "he": "With he",
-        "ratio": "Times as common",
-        "proposed": "Mask proposed",
-        "neighbours": "Used alike",
-    }
-    note = (
-        "The surest predictors left in the masked text. Masks are proposed for the "
-        f"{found['proposed'].sum()} that are surely four times as common with one pronoun. Accept "
-        "one in the "
-        "study's `masks.txt` if it only names a person or their sex; a word that describes them "
-        "is the finding."
-    )
-    return Content(
-        found, note, found[list(columns)].rename(columns=columns), list(found["authors"])
-    )
+    return audit_content(report.aggregates["audit"], ("With she", "With he"), ("she", "he"))

@@ -37,8 +37,9 @@ def guards(report: ReportData) -> Content:
     )
     note = (
         "A norm is broad, so its step should survive each of these. If under half of it is left, "
-        "the verdict is withheld; the row for authors on both sides only informs. The accounts, "
-        "names and words are listed in the study's private/guards.csv."
+        "the verdict is withheld. The row for authors on both sides only informs, as does a name "
+        "that is in most texts on both sides. The accounts, names and words "
+        "are listed in the study's private/guards.csv."
     )
     return Content(found, note, shown)
 

@@ -46,10 +46,13 @@ numbered as (
 
 own as ({{ own_names('addressees', 'substitutions') }}),
 
-masked as (
-    select number as reply, part, place, post, addressee, author_key, content_hash, cells, tokens as unmasked, masked
+substituted as materialized (
+    select numbered.*, written, masked
     from numbered
+    join {{ ref('bias_written') }} using (part, place)
     join ({{ substitute('numbered', 'substitutions', 'own') }}) using (number)
 )
 
-select * from masked
+select number as reply, part, place, post, addressee, author_key, content_hash, cells, tokens as unmasked, masked, neutral
+from substituted
+join ({{ neutral_texts('substituted', 'substitutions', 'own', ref('bias_word_kinds')) }}) using (number)

@@ -24,8 +24,14 @@ models:
       - {name: label, description: "{{ doc('label') }}"}
   - name: bias_posts
     description: One row for each post with a kept reply, numbered in random order. The propensity models train on these.
+  - name: bias_written
+    description: One row for each kept reply, with its tokens' capitals.
+  - name: bias_word_kinds
+    description: One row for each word that is a name, always or where it has a capital.
+  - name: bias_predictors
+    description: One row for each word that the verdict's model reads, with how much commoner it is in replies to the first gender.
   - name: bias_replies
-    description: One row for each kept reply, as written and with its substitutions. The classifiers train on these.
+    description: One row for each kept reply, as written, with the paper's substitutions, and as the verdict's model reads it. The classifiers train on these.
     data_tests:
       - same_total:
           name: kept_replies_are_in_the_sample

@@ -18,13 +18,12 @@ words as (
     group by word
 )
 
--- Half a post is added to each count, so that a word seen with one pronoun alone has a ratio.
 select
     word,
     she,
     he,
     authors,
-    ln((she + 0.5) / (all_she + 1)) - ln((he + 0.5) / (all_he + 1)) as log_ratio,
+    {{ log_ratio() }} as log_ratio,
     sqrt(1 / (she + 0.5) + 1 / (he + 0.5)) as se
 from words
 cross join totals
