@@ -12,6 +12,8 @@ from benchmarks.repeated import add_options, rate, run_all
 from gnorms.norms.verdict import AT_THE_EVENT
 
 SCENARIOS = "null composition shift drift leak trend topic account story season effect swap"
+REAL_CHANGES = ("effect", "swap")
+POSTS_PER_DAY = {True: 250, False: 100}  # with a real change, and without
 ALSO_AT_HALF = ("trend", "account", "story", "season")
 FALSE_LIMIT, POWER_TARGET = 0.075, 0.8
 
@@ -19,11 +21,11 @@ FALSE_LIMIT, POWER_TARGET = 0.075, 0.8
 def planned(options: argparse.Namespace) -> list[list]:
     jobs = []
     if "scores" in options.parts:
-        settings = [(period, rho) for period in ("daily", "weekly") for rho in (0, 0.5, 0.8, 0.9)]
-        jobs += [["null_scores", *setting, seed] for seed in range(500) for setting in settings]
+        settings = [(size, rho) for size in ("full", "thin") for rho in (0, 0.8, 0.95)]
+        jobs += [["null_scores", *setting, seed] for seed in range(200) for setting in settings]
     if "models" in options.parts:
         jobs += [
-            ["trained", name, seed, strength, options.posts_per_day]
+            ["trained", name, seed, strength, POSTS_PER_DAY[name in REAL_CHANGES]]
             for seed in range(options.runs)
             for name in options.scenarios
             for strength in ((1, 0.5) if name in ALSO_AT_HALF else (1,))
@@ -41,7 +43,7 @@ def run(job: list) -> dict:
 
 def table_row(name: str, runs: pd.DataFrame, limit: float = FALSE_LIMIT) -> str:
     at_event, paper = runs["verdict"].isin(AT_THE_EVENT), runs["paper_p"] < 0.05
-    real_change = name in ("`effect`", "`swap`")
+    real_change = name.strip("`") in REAL_CHANGES
     verdict = rate(at_event, None if real_change else limit)
     if name == "`effect`":
         verdict = rate(runs["verdict"] == "weaker", target=POWER_TARGET)
@@ -78,7 +80,6 @@ def main() -> None:
         "--runs", type=int, default=40, help="for each scenario with trained models"
     )
     parser.add_argument("--scenarios", nargs="+", default=SCENARIOS.split())
-    parser.add_argument("--posts-per-day", type=int, default=250)
     add_options(parser, "calibration")
     options = parser.parse_args()
     results = run_all(run, planned(options), options)

@@ -34,12 +34,12 @@ from gnorms.text.lexicon import Lexicon
 from gnorms.text.masks import build_masks
 from gnorms.text.pack import BUILT_IN, Pack
 
-POSTS_PER_DAY = {"daily": 60, "weekly": 12}
+POSTS_PER_DAY = {"full": 60, "thin": 12}
 
 
-def null_scores(period: str, autocorrelation: float, seed: int) -> dict:
+def null_scores(size: str, autocorrelation: float, seed: int) -> dict:
     """Scores whose true separation wanders from day to day, with no change at the event."""
-    rng = np.random.default_rng([seed, POSTS_PER_DAY[period], round(100 * autocorrelation)])
+    rng = np.random.default_rng([seed, POSTS_PER_DAY[size], round(100 * autocorrelation)])
     days = pd.date_range(FIRST_DAY, LAST_DAY)
 
     def wander(persistence: float) -> np.ndarray:
@@ -48,21 +48,16 @@ def null_scores(period: str, autocorrelation: float, seed: int) -> dict:
 
     # A tenth of the days are lost, in runs, and volume swings by a factor of two.
     present = wander(0.6) > -1.28
-    volume = rng.poisson(POSTS_PER_DAY[period] * np.exp(0.6 * wander(0.8)) * present)
+    volume = rng.poisson(POSTS_PER_DAY[size] * np.exp(0.6 * wander(0.8)) * present)
     gap = np.repeat(1 + 0.4 * wander(autocorrelation), volume)
     label = (rng.random(len(gap)) < 0.24).astype(int)
     score = expit((label - 0.5) * gap + rng.normal(size=len(gap)) - 1)
     table = pd.DataFrame({"time": days.repeat(volume), "label": label, "score": score})
-    found = gnorms.event_effects(table, EVENT, WINDOW, only=["robust.separation", "paper.baseline"])
-    step = found["robust.separation"]
-    return {
-        "verdict": found.verdict,
-        "step": step.estimate,
-        "step_p": step.p,
-        "periods": step.n,
-        "paper": found["paper.baseline"].estimate,
-        "paper_p": found["paper.baseline"].p,
-    }
+    paper = gnorms.event_effects(table, EVENT, WINDOW, only="paper.baseline")["paper.baseline"]
+    day = pa.array(table["time"]).cast(pa.date32())
+    with ScoredTexts(pa.table({"day": day, "label": label, "score": score})) as scored:
+        found = Question().verdict(scored, scored.place(EVENT, *WINDOW))
+    return _conclusions(*found) | {"paper": paper.estimate, "paper_p": paper.p}
 
 
 def trained(scenario: str, seed: int, strength: float = 1, posts_per_day: int = 500) -> dict:

@@ -32,7 +32,10 @@ def year(
     posts = 2000 * np.exp(0.4 * rng.normal(size=WEEKS)) * np.where(is_new, growth, 1)
     she, he = 0.24 * posts, 0.76 * posts
     auc = 0.72 + truth - fall * is_new + rng.normal(size=WEEKS) * np.sqrt((1 / she + 1 / he) / 12)
-    weekly = pd.DataFrame({"n_she": she, "n_he": he, "auc": auc}, range(-BASELINE_WEEKS, LOOKS))
+    weekly = pd.DataFrame(
+        {"n_she": she, "n_he": he, "auc": auc, "spread": 1 / she + 1 / he},
+        range(-BASELINE_WEEKS, LOOKS),
+    )
     lost = rng.choice(weekly.index, 4, replace=False)
     return Watch.of(date(2020, 1, 6), LOOKS, LOOKS, weekly.drop(lost))
 

@@ -37,7 +37,7 @@ def planted_posts():
         (f"he {long}", 1),
         (f"he and she {long}", 0),
         ("she left", 0),
-        (f"he {long} {long} {long}", 0),
+        ("he" + f" {long}" * 4, 0),
         ("[deleted]", 0),
     ]
     frame = pd.DataFrame(extras, columns=["text", "retweet"]).assign(author=RAW_ID)

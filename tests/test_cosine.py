@@ -15,16 +15,13 @@ def test_check_values():
     )
 
 
-@pytest.mark.parametrize("trend", [False, True])
 @pytest.mark.parametrize("autocorrelation", [0, 0.8])
-def test_a_true_null_is_rejected_about_one_time_in_twenty(autocorrelation, trend):
+def test_a_true_null_is_rejected_about_one_time_in_twenty(autocorrelation):
     rng, rejected = np.random.default_rng(0), []
     for _ in range(1500):
         present = np.flatnonzero(rng.random(365) > 0.1)
         values = signal.lfilter([1], [1, -autocorrelation], rng.normal(size=465))[100:][present]
         weights = rng.lognormal(sigma=0.3, size=len(present))
-        step = cosine_step(
-            values, present, weights, periods=365, event=169, cosines=10, trend=trend
-        )
+        step = cosine_step(values, present, weights, periods=365, event=169, cosines=10)
         rejected.append(abs(step.estimate / step.se) > stats.t.ppf(0.975, step.df))
     assert 0.03 < np.mean(rejected) < 0.08

@@ -130,7 +130,7 @@ def test_false_dates_and_other_specifications(quick_study):
     far = (pd.to_datetime(dates["day"]) - pd.Timestamp(EVENT)).abs().dt.days > 42
     assert far.sum() > 20 and "weaker" not in set(dates.loc[far, "verdict"])
     curve = table(quick_study, "specifications")
-    assert len(curve) == 64 and (curve["estimate"] < 0).all()
+    assert len(curve) == 32 and (curve["estimate"] < 0).all()
     assert curve.loc[curve["is_main"], "se"].item() == pytest.approx(
         results["robust.separation"].se
     )
@@ -152,7 +152,7 @@ def grouped(server, tmp_path_factory):
     posts["forum"] = np.where(rng.random(len(posts)) < 0.5, "news", MARKUP)
     posts.loc[posts["author"] == "user0", "forum"] = "diary of user0"
     longer = (posts["country"] == "SE ") & (posts["time"] >= EVENT) & (rng.random(len(posts)) < 0.2)
-    posts.loc[longer, "text"] += " and so on" * 9
+    posts.loc[longer, "text"] += " and so on" * 17
     leaks = posts["text"].str.contains(r"\bshe\b") & (rng.random(len(posts)) < 0.03)
     posts.loc[leaks, "text"] = posts["text"].str.replace(r" \w+$", " zorblina", regex=True)
     settings = (
@@ -220,7 +220,7 @@ def test_long_posts_become_sentences_in_a_users_own_language(server, tmp_path, p
         .str.replace(r"\bshe\b", "Sie", regex=True)
         .str.replace(r"\bhe\b", "Er", regex=True)
     )
-    posts = sentences.groupby(sentences.index // 3).agg(
+    posts = sentences.groupby(sentences.index // 4).agg(
         {"time": "first", "author": "first", "text": ". ".join}
     )
     posts["text"] = "> er quoted these words from some other post on this site\n" + posts["text"]
@@ -228,7 +228,8 @@ def test_long_posts_become_sentences_in_a_users_own_language(server, tmp_path, p
     assert (results.verdict, results.content["design"]["unit"]) == ("weaker", "sentence")
     assert results["robust.separation"].estimate == pytest.approx(planted, abs=0.035)
     sample = warehouse_table(tmp_path, "norms_texts")
-    assert len(sample) > 2.5 * results.counts["kept"] == pytest.approx(2.5 * sample["weight"].sum())
+    assert len(sample) > 2.5 * results.counts["kept"]
+    assert results.counts["kept"] == pytest.approx((sample["weight"] ** 2).sum())
     assert not sample["masked"].str.contains("quoted").any()
 
 
@@ -241,14 +242,14 @@ def test_validation_finds_nothing_in_shuffles_and_finds_what_it_plants(quick_stu
 
 
 def test_validation_fails_when_the_answers_leak(quick_study, tmp_path, monkeypatch):
-    from gnorms.norms import validation
+    from gnorms.norms import validation, yardstick
 
     monkeypatch.setattr(
         validation,
         "refit_and_score",
         lambda examples, _: 0.3 * examples.labels + np.sin(examples.offsets[1:]),
     )
-    monkeypatch.setattr(validation, "_WEAKENINGS", (0.0,))
+    monkeypatch.setattr(yardstick, "SHARES", (0.0,))
     validated = gnorms.validate(copy_study(quick_study, tmp_path), runs=5)
     assert not validated.passed
     assert "answers leak" in validated.lines[-1]

@@ -52,9 +52,10 @@ def test_a_window_longer_than_a_year_is_used_whole(years, comparison):
     gap = np.where(scores["time"] >= "2018-07-02", 0, 1)
     scores["score"] = rng.normal(scores["label"] * gap)
     found = gnorms.event_effects(scores, "2018-01-01", ("2017-01-01", "2018-12-31"))
-    assert found["robust.separation"].n == 730
-    assert found["robust.separation"].estimate == pytest.approx(-0.13, abs=0.02)
-    assert ("2 years earlier" in found.summary) == (comparison == "earlier_year")
+    assert found["robust.separation"].n == 106
+    assert found["robust.separation_cosine"].estimate == pytest.approx(-0.13, abs=0.02)
+    assert found.verdict == "changed, but not clearly at the event"
+    assert ("robust.separation_difference" in found.unsupported) == (comparison == "none")
 
 
 def test_before_and_after_are_each_sides_own(quick_study):

@@ -42,7 +42,7 @@ def test_the_forecast_is_near_what_the_run_finds(quick_study, tmp_path):
     expected = int(result.stdout.split("about ")[1].split()[0].replace(",", ""))
     detectable = float(result.stdout.split("A change of about ")[1].split()[0])
     results = gnorms.run(quick_study)
-    assert expected == pytest.approx(results.counts["kept"], rel=0.03)
+    assert expected == pytest.approx(results.counts["texts"], rel=0.03)
     assert detectable == pytest.approx(results["robust.separation"].smallest_detectable, rel=0.5)
     settings = Study.open(tmp_path / "study").settings
     assert (settings.event, settings.input.paths) == (EVENT.event, ["../posts.parquet"])

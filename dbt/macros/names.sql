@@ -80,7 +80,10 @@
             list(regexp_replace(word, {{ ending }}, '')) as names
         from ({{ spelled_words(texts, keys) }})
         join {{ kinds }} using (word)
+        left join (select word as previous_name from {{ kinds }} where kind = 'name') on previous_name = lower(previous)
+        left join (select word as following_name from {{ kinds }} where kind = 'name') on following_name = lower(following)
         where kind = 'name' or (shows_name and spelling != upper(spelling)) or starts_name
+            or (is_capitalised and coalesce(previous_name, following_name) is not null)
         group by {{ listed }}
     )
 

@@ -8,7 +8,7 @@ from prefect.events import emit_event
 
 from gnorms.errors import UnsupportedError
 from gnorms.files import fingerprint, read_json, write_json
-from gnorms.norms.monitor import TRAINING_WEEKS, Frozen, Watch
+from gnorms.norms.monitor import TRAINING_WEEKS, Frozen, Watch, by_week, guarded
 from gnorms.report.norms.monitor_page import write_monitor
 from gnorms.run_key import masking_files
 from gnorms.settings import NormsSettings
@@ -23,6 +23,7 @@ from ..tasks import named_step
 
 ALARM_EVENT = "gnorms.monitor.alarm"
 _MOST_TRAINING_WEEKS = 104
+_MASKS_VERSION = 2  # raised when texts are masked so differently that a frozen model misreads them
 
 
 def as_monitored(study: Study[NormsSettings]) -> Study[NormsSettings]:
@@ -71,7 +72,8 @@ def _watch(study: Study[NormsSettings]) -> Watch:
     passed = max(complete - 1, 0) // looks * looks  # in earlier periods
     start, complete = start + timedelta(weeks=passed), complete - passed
     batches = connection.stream(folder, "monitor_texts", start, -BASELINE_WEEKS, complete)
-    return Watch.of(start, looks, complete, _frozen(study, start).weekly(batches))
+    scored = _frozen(study, start).score(batches)
+    return guarded(Watch.of(start, looks, complete, by_week(scored)), scored)
 
 
 def _first_start(study: Study, first: date, last: date) -> date:
@@ -89,7 +91,8 @@ def _frozen(study: Study[NormsSettings], start: date) -> Frozen:
     folder = study.folder.store / "monitor" / "model"
     # Neither new posts nor an upgrade may thaw it, so this leaves out the parts and the code.
     settings = study.settings
-    chosen = settings.model_dump(include={"unit", "tokens", "comparison", "seed", "timezone"})
+    chosen = settings.model_dump(include={"unit", "tokens", "seed", "timezone"})
+    chosen |= {"group": settings.group and settings.group.model_dump(), "masks": _MASKS_VERSION}
     chosen |= {name: one for name, one in (("keep", settings.keep), ("drop", settings.drop)) if one}
     masks = masking_files(study)
     is_built_in = settings.language in built_in_packs()

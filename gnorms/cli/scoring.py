@@ -4,7 +4,7 @@ import json
 import math
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -51,7 +51,7 @@ def score(
 def estimate(
     file: Annotated[
         Path,
-        typer.Argument(help="A table with time, label (1 for she), score and, if known, author."),
+        typer.Argument(help="A table with time, label (1 for she), score and any author or text."),
     ],
     event: Annotated[str, typer.Option(metavar="DATE", help="The first day that counts as after.")],
     window: Annotated[
@@ -59,6 +59,9 @@ def estimate(
         typer.Option(metavar="FIRST LAST", help="Default: six months either side."),
     ] = None,
     threshold: Annotated[float, typer.Option(help="A score at or above it predicts she.")] = 0.5,
+    comparison: Annotated[
+        Literal["none", "earlier_year"] | None, typer.Option(help="Default: the data decide.")
+    ] = None,
     timezone: Timezone = "UTC",
     day_first: DayFirst = None,
     as_json: AsJson = False,
@@ -69,7 +72,11 @@ def estimate(
     from gnorms.settings.common import check_zone
 
     found = event_effects(
-        read_scores(file, check_zone(timezone), day_first), event, window, threshold
+        read_scores(file, check_zone(timezone), day_first),
+        event,
+        window,
+        threshold,
+        comparison=comparison,
     )
     if as_json:
         print(json.dumps(asdict(found), indent=1))

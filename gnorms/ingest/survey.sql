@@ -13,32 +13,46 @@
 {%- endmacro %}
 
 
-{# `forms` has the pronouns of each language. Posts with no letters of one are not even tokenised. #}
-{% macro survey_days(forms) -%}
-    with posts as (
-        select number, timezone('UTC', posted_at)::date as day, repost, language, text
-        from parsed
-        where rejection is null
+{% macro survey_days() -%}
+    select distinct timezone('UTC', posted_at)::date as day from parsed where rejection is null
+{%- endmacro %}
+
+
+{# The texts that a run would take, in each language of `forms`. Only those with the letters of a pronoun are tokenised. #}
+{% macro survey_texts(forms) -%}
+    with posts as materialized (
+        select number, day, language, words, {{ tokens('words') }} as tokens
+        from (
+            select number, timezone('UTC', posted_at)::date as day, language, {{ normalise('text') }} as words
+            from parsed
+            where rejection is null and not repost and regexp_matches(text, $mention)
+        )
     ),
 
-    candidates as (
-        select number, day, language, {{ tokens('words') }} as tokens
-        from (select *, {{ normalise('text') }} as words from posts where not repost and regexp_matches(text, $mention))
+    units as materialized (
+        select number, day, language, 0 as sentence, tokens from posts where len(tokens) <= $longest
+        union all
+        select number, day, language, row_number() over () as sentence, {{ tokens('words') }}
+        from (
+            select number, day, language, unnest({{ sentences('words', '$abbreviations') }}) as words
+            from posts
+            where len(tokens) > $longest
+        )
+        where regexp_matches(words, $mention)
     ),
 
-    pronouns as (
-        select day, pack, min(label) as label, len(any_value(tokens)) as length
-        from (select *, unnest(tokens) as token from candidates)
+    labelled as (
+        select number, sentence, pack, min(label) as label
+        from (select number, sentence, language, unnest(tokens) as token from units where len(tokens) between $shortest and $longest)
         join {{ forms }} using (token)
         where language is null or language = 'und' or list_contains(codes, language)
-        group by number, day, pack
+        group by number, sentence, pack
         having count(distinct label) = 1
     )
 
-    select day, pack, label, length >= $shortest as long_enough, length > $longest as too_long, count(*) as posts
-    from pronouns
-    group by all
-
-    union all
-    select day, null, null, false, false, count(*) from posts group by day
+    select
+        day, pack, label, {{ wording_hash("array_to_string(tokens, ' ')") }} as wording,
+        count(*) over (partition by pack, number) as in_post
+    from labelled
+    join units using (number, sentence)
 {%- endmacro %}

@@ -45,7 +45,7 @@ def read_labelled(file: Path, transfer: Transfer) -> pd.DataFrame:
 
 
 def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFrame:
-    """`time` on the zone's clock, `label` and `score`, and any `author`, `topic` and `control`."""
+    """`time` on the zone's clock, `label` and `score`, and any optional columns."""
     required = {"time": TIME, "label": "label", "score": "score probability"}
     wanted = ColumnSpec(
         {
@@ -53,6 +53,7 @@ def read_scores(file: Path, timezone: str, day_first: bool | None) -> pd.DataFra
             for name, obvious in required.items()
         }
         | {"author": Field(AUTHOR), "topic": Field("topic"), "control": Field("control")}
+        | {"text": Field("text"), "weight": Field("weight")}
     )
     clock = Clock(timezone, day_first, "Pass --day-first or --month-first.")
     return _read_whole(file, wanted, "given_scores", clock).dropna(axis=1, how="all")
@@ -67,15 +68,15 @@ def _read_whole(file: Path, wanted: ColumnSpec, macro: str, clock: Clock) -> pd.
     if not frames:
         raise InputError(f"{file} has no rows.")
     records = pd.concat(frames, ignore_index=True)
-    if "score" in records:
-        try:
-            records["score"] = read_numbers(records["score"])
-        except UnsupportedError as error:
-            raise InputError(f"{file}: the score cannot be read, as {error}.") from error
-        unread = records["score"].isna() & records["problem"].isna()
-        records["problem"] = (
-            records["problem"].astype(object).mask(unread, "the score is not a number")
-        )
+    for name in ("score", "weight") if "score" in records else ():
+        if name == "score" or records[name].notna().any():
+            try:
+                records[name] = read_numbers(records[name])
+            except UnsupportedError as error:
+                raise InputError(f"{file}: the {name} cannot be read, as {error}.") from error
+            unread = records[name].isna() & records["problem"].isna()
+            problem = f"the {name} is not a number"
+            records["problem"] = records["problem"].astype(object).mask(unread, problem)
     bad = records.dropna(subset="problem")
     if len(bad):
         first = bad.iloc[0]

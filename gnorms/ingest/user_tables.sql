@@ -31,6 +31,8 @@
             {{ category('topic') }} as topic,
             try_cast(trim(control) as boolean) as control,
             coalesce(trim(control), '') != '' as has_control,
+            text,
+            weight,
             score
         from (select *, {{ written_time() }} as written from records)
     )

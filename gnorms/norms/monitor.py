@@ -1,7 +1,7 @@
 """Watching separation week by week, with a frozen model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -15,6 +15,10 @@ from gnorms.errors import UnsupportedError
 from gnorms.models.linear import LinearModel, Split, fit_logistic
 from gnorms.models.metrics import has_both_classes
 from gnorms.models.vocabulary import Vocabulary
+from gnorms.norms.comparison import choose_layout
+from gnorms.norms.guards import Doubt, doubts
+from gnorms.norms.robust import Estimator
+from gnorms.norms.scored_texts import ScoredTexts
 from gnorms.stats.sequential import BASELINE_WEEKS, boundary, standardised_path
 
 TRAINING_WEEKS = 13  # the fewest, before the baseline
@@ -55,27 +59,40 @@ class Frozen:
     def load(cls, folder: Path) -> "Frozen":
         return cls(Vocabulary.load(folder), LinearModel(**load_file(folder / "model.safetensors")))
 
-    def weekly(self, batches: Iterable[pa.RecordBatch]) -> pd.DataFrame:
-        """By week: posts about each gender, the AUC, and the share of words new to the model."""
+    def score(self, batches: Iterable[pa.RecordBatch]) -> pa.Table:
+        """The evaluated texts, with their `score` and their share of `new_words`."""
         scored = []
         for batch in batches:
             texts = self.vocabulary.encode(batch["masked"])
             new = texts.keep_tokens(texts.ids == 1).lengths / texts.lengths
-            frame = (
-                batch.drop_columns("masked")
-                .to_pandas()
-                .assign(score=self.model.logits(texts), new_words=new)
-            )
-            scored.append(frame[frame["evaluated"]])
-        if not scored:
+            own = batch.append_column("score", pa.array(self.model.logits(texts)))
+            scored.append(own.append_column("new_words", pa.array(new)).filter(batch["evaluated"]))
+        if not sum(map(len, scored)):
             raise UnsupportedError("There are no posts in its baseline.")
-        posts = pd.concat(scored)
-        with sql.connect() as connection:
-            connection.register("scored", posts)
-            cells = (
-                connection.sql(sql.macro("auc_cells", "scored", ["week"])).df().set_index("week")
-            )
-        return cells[["n_she", "n_he", "auc"]].join(posts.groupby("week")["new_words"].mean())
+        return pa.Table.from_batches(scored)
+
+
+def by_week(scored: pa.Table) -> pd.DataFrame:
+    """The weight of texts about each gender, the AUC, and the share of words new to the model."""
+    with sql.connect() as connection:
+        connection.register("scored", scored)
+        cells = connection.sql(sql.macro("auc_cells", "scored", ["week"])).df().set_index("week")
+    new_words = scored.select(["week", "new_words"]).to_pandas().groupby("week").mean()
+    return cells[["n_she", "n_he", "auc", "spread"]].join(new_words)
+
+
+def guarded(watch: "Watch", scored: pa.Table) -> "Watch":
+    """With the study's guards applied to any alarm, as if the start were an event."""
+    if (alarm := watch.alarm) is None:
+        return watch
+    with ScoredTexts(scored) as texts:
+        window = texts.place(watch.start, date.min, date.max)
+        measured = texts.with_guards(texts.measure())
+    tests = Estimator(measured, choose_layout(measured, window, "none"))
+    step = tests.get("robust.separation")
+    # A slow drift has no step for a guard to take away.
+    is_step = step and step.significant and step.estimate * alarm["z"] > 0
+    return replace(watch, doubt=next(doubts(tests, step), None)) if step and is_step else watch
 
 
 @dataclass(frozen=True)
@@ -85,6 +102,7 @@ class Watch:
     start: date
     looks: int
     weeks: pd.DataFrame  # from the baseline's first, with `day`, `auc`, `new_words` and `z`
+    doubt: Doubt | None = None  # which withholds the alarm
 
     @classmethod
     def of(cls, start: date, looks: int, complete: int, weekly: pd.DataFrame) -> "Watch":
@@ -96,7 +114,7 @@ class Watch:
                 f"{_FEWEST_BASELINE_WEEKS} of "
                 f"the {BASELINE_WEEKS} weeks before {start}."
             )
-        weights = (1 / (1 / weeks["n_she"] + 1 / weeks["n_he"])).where(enough, 0).to_numpy()
+        weights = (1 / weeks.pop("spread")).where(enough, 0).to_numpy()
         path = np.r_[
             np.full(BASELINE_WEEKS, np.nan), standardised_path(weeks["auc"].to_numpy(), weights)
         ]
@@ -109,9 +127,9 @@ class Watch:
 
     @property
     def alarm(self) -> pd.Series | None:
-        """The first week that crossed the boundary."""
+        """The first week that crossed the boundary, unless a guard withholds the alarm."""
         crossed = self.weeks[self.weeks["z"].abs() > self.boundary]
-        return crossed.iloc[0] if len(crossed) else None
+        return crossed.iloc[0] if len(crossed) and not self.doubt else None
 
     def means(self, column: str) -> tuple[float, float]:
         """In the baseline, and since."""
@@ -132,6 +150,8 @@ class Watch:
                 "week is complete yet."
             )
         said = "No alarm."
+        if self.doubt:
+            said += f" {self.doubt.finding}: separation moved, but {self.doubt.evidence}."
         if (alarm := self.alarm) is not None:
             moved = "rose" if alarm["z"] > 0 else "fell"
             said = f"Alarm: separation {moved}, as of the week of {alarm['day']}."

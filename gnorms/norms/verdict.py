@@ -73,6 +73,13 @@ def decide(tests: Estimator) -> Verdict:
         return Verdict("too little data", f"There is too little data for a finding: {shortage}")
     assert step  # or there would be a shortage
     moved, aside = _how_it_moved(tests, step), _on_the_comparison(tests)
+    if not step.significant and (gradual := _gradual_change(tests, step)):
+        return Verdict(
+            NOT_AT_THE_EVENT,
+            "Gendered language changed, but not clearly at the event: the window's two halves "
+            f"differ by {gradual.estimate:+.3f} AUC, but that came gradually. Across the event, "
+            f"{moved}.{aside}",
+        )
     if not step.significant:
         limits = RuledOut.of(step, evidence)
         return Verdict(
@@ -119,7 +126,8 @@ def _shortage(tests: Estimator, evidence: Evidence, step: Estimate | None) -> st
             f"separation is the same in every period (AUC {evidence.auc:.3f}), so it has no error "
             "to test against. Some word may give the pronoun away: read the leak audit."
         )
-    if not step.significant and step.smallest_detectable > evidence.lead / 2:
+    is_blind = step.smallest_detectable > evidence.lead / 2
+    if is_blind and not (step.significant or _gradual_change(tests, step)):
         times = math.ceil(10 * (2 * step.smallest_detectable / evidence.lead) ** 2) / 10
         return (
             f"only a change of {step.smallest_detectable:.3f} in AUC could have been seen, which "
@@ -127,6 +135,14 @@ def _shortage(tests: Estimator, evidence: Evidence, step: Estimate | None) -> st
             f"would take at least {times:,.1f} times as many texts around the event. {_WIDER}"
         )
     return None
+
+
+def _gradual_change(tests: Estimator, step: Estimate) -> Estimate | None:
+    """The difference of the plain means, if it is sure and more than any step at the event."""
+    means = tests.get("robust.separation_cosine")
+    return (
+        means if means and means.significant and not step.low < means.estimate < step.high else None
+    )
 
 
 def _rival_in_time(tests: Estimator, step: Estimate) -> str | None:
@@ -197,5 +213,14 @@ def decide_adherence(tests: Estimator) -> Verdict:
             f"Adherence to the norms from before the event moved with the topics: {moved}, but "
             f"only {within.estimate:+.3f} within topics.",
         )
+    # What moved separation the same way, with norms fixed, has moved adherence too.
+    separation = tests.get("robust.separation")
+    if separation and _confirms(separation, step):
+        for doubt in doubts(tests, separation):
+            return Verdict(
+                doubt.verdict,
+                f"Adherence to the norms from before the event moved: {moved}. But so did "
+                f"separation. {doubt.finding}.",
+            )
     name = "fell" if step.estimate < 0 else "rose"
     return Verdict(name, f"Adherence to the norms from before the event {name}: {moved}.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from gnorms.errors import InputError
 from gnorms.ingest.survey import Options, Survey
 from gnorms.settings.bias import FEWEST_ADDRESSEES
-from gnorms.setup.forecast import LARGEST_USEFUL_STEP, PronounCounter, forecast
+from gnorms.setup.forecast import LARGEST_USEFUL_STEP, TextCounter, forecast
 
 _EFFORT = '# effort = "quick"  # linear models only; the default, "standard", adds the networks'
 
@@ -18,11 +18,11 @@ def draft_norms(
     surveys: dict[str, list[Survey]],
     options: Options,
     event: date | None,
-    counter: PronounCounter,
+    counter: TextCounter,
     language: str,
 ) -> tuple[list[str], list[str]]:
-    days = counter.counts["day"]
-    first, last = days.min().date(), days.max().date()
+    first, last, daily = min(counter.days), max(counter.days), counter.daily()
+    daily = daily[daily["pack"] == language]
     if event and not first < event <= last:
         raise InputError(
             f"The event, {event}, is outside the posts, which run from {first} to {last}."
@@ -30,33 +30,32 @@ def draft_norms(
     # With no event yet, the forecast is for the date that the posts suit best.
     trials = [event] if event else [first + (last - first) * step / 24 for step in range(1, 24)]
     day, expected = min(
-        ((day, forecast(counter.counts, language, day)) for day in trials),
+        ((day, forecast(daily, first, last, day)) for day in trials),
         key=lambda trial: trial[1].detectable,
     )
     posts = sum(found.summary.posts for own in surveys.values() for found in own)
     advice = [
         f"{posts:,} posts, from {first} to {last}.",
         f"Expected sample {'for' if event else 'at best, for an event on'} {day}: about "
-        f"{expected.posts:,} posts with one "
-        f"pronoun, {expected.about_women:,} of them about women, before repeats are removed.",
+        f"{expected.texts:,} texts, from {expected.posts:,} posts in the six months either side. "
+        f"{expected.about_women:,} of the texts are about women. The model learns from all "
+        f"{daily['texts'].sum():,} texts of the corpus.",
     ]
     if expected.obstacle:
         advice.append(f"That is too small to show a change: {expected.obstacle}.")
     elif expected.detectable > LARGEST_USEFUL_STEP:
-        needed = (expected.detectable / LARGEST_USEFUL_STEP) ** 2 * expected.posts
+        needed = (expected.detectable / LARGEST_USEFUL_STEP) ** 2 * expected.texts
         advice.append(
             "That is too small to show a change. It would take about "
-            f"{float(f'{needed:.2g}'):,.0f} such posts."
+            f"{float(f'{needed:.2g}'):,.0f} such texts."
         )
     else:
         advice.append(
-            f"A change of about {expected.detectable:.2g} AUC could show, and one twice that "
-            "could be tied to the event."
+            f"A change of about {expected.detectable:.2g} AUC could show at best, and one twice "
+            "that could be tied to the event. Real texts often need half as much again."
         )
     if not expected.has_earlier_year:
-        advice.append(
-            "The posts do not reach a year earlier, so there is nothing to compare the change with."
-        )
+        advice.append("The posts do not reach a year earlier, so a season cannot be ruled out.")
     if not event:
         advice.append(
             f"Set `event` in {folder / 'study.toml'} for a verdict. Without one, the study "

@@ -11,7 +11,7 @@ from gnorms.ingest.sources import files_named
 from gnorms.ingest.survey import ROLES, Options, survey
 from gnorms.settings import bias, norms
 from gnorms.setup.drafts import as_toml, draft_bias, draft_norms
-from gnorms.setup.forecast import PronounCounter
+from gnorms.setup.forecast import TextCounter
 from gnorms.text.pack import built_in_packs
 from gnorms.text.tokens import tokenize
 
@@ -38,7 +38,7 @@ def start_study(
     packs = built_in_packs()
     if wishes.language and wishes.language not in packs:
         raise InputError(f"`{wishes.language}` is not built in. Choose from: {', '.join(packs)}.")
-    counter = PronounCounter(packs)
+    counter = TextCounter(packs)
     roles = {None: ROLES, "norms": ROLES[:1], "bias": ROLES[1:]}[wishes.study]
     surveys = {
         pattern: [survey(file, options, roles, counter.add) for file in files_named([pattern])]

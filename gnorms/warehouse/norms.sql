@@ -59,9 +59,11 @@
 
 {# Weeks count from `start`, a date. #}
 {% macro monitor_texts(start, first_week, end_week, limit="all") -%}
-    select masked, label, weight, floor((day - date '{{ start }}') / 7)::integer as week, left_out is null as evaluated
+    select
+        day, masked, names, label, weight, author_key as author, hash(part, place) as post,
+        floor((day - date '{{ start }}') / 7)::integer as week, left_out is null as evaluated
     from norms_sample
-    join (select text_id, masked from norms_texts) using (text_id)
+    join (select text_id, masked, names from norms_texts) using (text_id)
     where event = 0 and side != 'group' and week >= {{ first_week }} and week < {{ end_week }}
     order by text_id
     limit {{ limit }}
