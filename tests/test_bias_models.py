@@ -109,7 +109,7 @@ def test_demotion_fools_its_adversaries_and_keeps_the_gender(monkeypatch, tmp_pa
     ids[corpus.replies.offsets[1:][nicknamed] - 1] = size + corpus.reply_addressee[nicknamed]
     corpus = replace(
         corpus,
-        replies=Sequences(ids, corpus.replies.offsets),
+        substituted=Sequences(ids, corpus.replies.offsets),
         vocabulary=Vocabulary.of(map(str, range(size + 20))),
     )
     short = Schedule(32, 1e-3, max_epochs=1, checks_per_epoch=1, min_gain=None, min_epoch_steps=100)
@@ -131,11 +131,13 @@ def test_demotion_fools_its_adversaries_and_keeps_the_gender(monkeypatch, tmp_pa
     assert divergences[-1] < 0.05 < 0.15 < divergences[0]
     test = corpus.replies_in("test")
     for variant in (base, demotion):
-        logits = store.get(variant.name).mean_logits(corpus.replies.take(test))
+        logits = store.get(variant.name).mean_logits(corpus.substituted.take(test))
         assert auc(corpus.reply_label[test], logits) > 0.8
 
     probed = probe_variants(corpus, store).iloc[0]
     assert probed["accuracy"] > 2 * probed["chance"]
     order = np.random.default_rng(0).permutation(len(corpus.replies))
-    control = probe_variants(replace(corpus, replies=corpus.replies.take(order)), store).iloc[0]
+    control = probe_variants(
+        replace(corpus, substituted=corpus.substituted.take(order)), store
+    ).iloc[0]
     assert control["accuracy"] == pytest.approx(control["chance"], abs=0.06)

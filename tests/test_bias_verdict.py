@@ -48,9 +48,12 @@ def test_matching_removes_a_difference_of_topic():
 
 @pytest.mark.slow
 def test_a_trait_passes_for_gender_unless_it_is_declared():
-    corpus, matching = matched("trait")
-    assert refit(corpus, matching, Budget())["verdict"] == "no clear difference"
-    assert refit(replace(corpus, traits=[]), matching, Budget())["verdict"] == "difference found"
+    runs = [matched("trait", seed=seed) for seed in range(3)]
+    declared = [refit(corpus, matching, Budget())["t"] for corpus, matching in runs]
+    corpus, matching = runs[0]
+    undeclared = refit(replace(corpus, traits=[]), matching, Budget())["t"]
+    # One run in twenty passes by chance, so no single verdict can be asked for.
+    assert abs(sum(declared)) / 3**0.5 < 2 < undeclared / 2
 
 
 def test_a_trait_that_is_gender_by_another_name_is_reported():

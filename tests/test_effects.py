@@ -178,10 +178,11 @@ def test_no_clear_change_says_what_it_rules_out():
 
 
 def test_too_little_data_says_what_would_help():
-    few = gnorms.event_effects(scores(lambda day: 0.3, per_day=6), EVENT, WINDOW)
+    few = gnorms.event_effects(scores(lambda day: 0.5, per_day=3), EVENT, WINDOW)
     times = float(few.summary.split("at least ")[1].split()[0])
-    more = scores(lambda day: 0.3, per_day=int(6 * 2 * times), seed=1)
-    assert few.verdict == "too little data" != gnorms.event_effects(more, EVENT, WINDOW).verdict
+    assert few.verdict == "too little data" and times > 1
+    more = scores(lambda day: 0.5, per_day=int(3 * 2 * times), seed=1)
+    assert gnorms.event_effects(more, EVENT, WINDOW).verdict == "no clear change"
     short = gnorms.event_effects(scores(first="2017-10-12"), EVENT)
     assert "Add posts from more weeks" in short.summary
 

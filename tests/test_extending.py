@@ -64,7 +64,7 @@ def test_a_new_family_and_a_new_measure_as_the_docs_show_them(quick_study, produ
     study = copy_study(quick_study, tmp_path)
     posts = (study / "data" / "posts.csv").read_text().splitlines()
     asked = (
-        re.sub(r"(?<=\bshe )\w+", "?", line) if ",2018-" in f",{line}" else line for line in posts
+        re.sub(r"(?<=\bshe )\w+", "?", line) if line >= "2017-10-17" else line for line in posts
     )
     (study / "data" / "posts.csv").write_text("\n".join(asked))
     running(product)(study)

@@ -103,7 +103,7 @@ def test_every_family_is_trained_and_the_best_is_selected(study):
             "cnn",
         }
     robust = models.query("profile == 'robust'")
-    assert robust.loc[robust["validation_auc"].idxmax(), "selected"]
+    assert list(robust.loc[robust["selected"], "family"]) == ["logistic"]
     assert "blend" in set(robust["family"])
     assert (models["series"] == "placebo").sum() == 1
 
@@ -160,7 +160,7 @@ def test_a_users_own_vectors_take_the_place_of_training(server, tmp_path, monkey
     (tmp_path / "mine.txt").write_text("\n".join(lines))
     short = training.Schedule(learning_rate=1e-2, max_epochs=1, min_epoch_steps=100)
     monkeypatch.setattr(training, "SCHEDULE", short)
-    models = pd.DataFrame(gnorms.run(tmp_path).models).query("profile == 'robust'")
+    models = pd.DataFrame(gnorms.run(tmp_path).models).query("profile == 'paper' and masked")
     auc = models.set_index("family")["auc"]
     # These vectors hold the planted lists, which the other models must learn from few posts.
     assert auc["lstm"] > auc["naive_bayes"] > 0.6

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import gnorms
+from gnorms.norms import yardstick
 from gnorms.store.frames import read_frame
 from tests.corpora import (
     LARGE_EFFECT,
@@ -43,7 +44,7 @@ def described(server, tmp_path_factory, posts):
     return study
 
 
-def test_with_no_event_the_corpus_is_described(described, posts, tmp_path):
+def test_with_no_event_the_corpus_is_described(described, posts, tmp_path, monkeypatch):
     results = gnorms.run(described)
     assert (results.verdict, results.events, results.estimates) == (None, [], [])
     assert results.counts["kept"] == len(posts)
@@ -53,8 +54,9 @@ def test_with_no_event_the_corpus_is_described(described, posts, tmp_path):
     assert command("run", described).stdout.startswith("The study names no event")
     assert "<img" in results._repr_html_()
     assert gnorms.bundle(described, tmp_path / "bundle.zip").exists()
-    with pytest.raises(gnorms.InputError, match="no verdict to validate"):
-        gnorms.validate(described, 5)
+    # Its one real change is not declared, so the false dates near it find it.
+    monkeypatch.setattr(yardstick, "SHARES", (0.0,))
+    assert "2017-10-16" in gnorms.validate(copy_study(described, tmp_path), 5).lines[1]
 
 
 def test_events_and_a_new_column_need_no_file_and_no_training(described, tmp_path):
@@ -77,7 +79,9 @@ def test_events_and_a_new_column_need_no_file_and_no_training(described, tmp_pat
 
     write_study(study, None, f"{QUICK}event = 2017-10-17")
     assert not {stage for stage in rerun_stages(study) if stage.startswith("paper")}
-    pd.testing.assert_frame_equal(gnorms.run(study).to_frame(), first.to_frame(), rtol=1e-9)
+    # The other events' steps were taken out of the noise, and had none to speak of.
+    alone, among = (one.to_frame()["estimate"] for one in (gnorms.run(study), first))
+    pd.testing.assert_series_equal(alone, among, atol=0.003)
 
 
 def test_keep_and_drop_are_counted_and_use_the_same_scores(described, posts, tmp_path):

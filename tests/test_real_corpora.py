@@ -18,17 +18,24 @@ def test_pronouns_dealt_at_random_cannot_be_guessed(server, real_data, tmp_path)
     files = sorted((real_data / "ira_tweets").glob("*.csv.gz"))[:2]
     posts = pd.concat(map(pd.read_csv, files), ignore_index=True).query("retweet == 0")
     # Every post with a pronoun, but a third of the others, which only train the vectors.
-    posts = posts[posts["content"].str.contains(r"(?i)\bs?hes?\b") | (posts.index % 3 == 0)]
+    has_pronoun = posts["content"].str.contains(r"(?i)\b(?:s?hes?|hi[ms]|her)\b")
+    posts = posts[has_pronoun | (posts.index % 3 == 0)]
     she = np.random.default_rng(0).random(len(posts)) < 0.5
     dealt = [
-        posts["content"].str.replace(r"(?i)\bs?he(s?)\b", rf"{who}\1", regex=True)
-        for who in ("he", "she")
+        posts["content"]
+        .str.replace(r"(?i)\bs?he(s?)\b", rf"{subject}\1", regex=True)
+        .str.replace(r"(?i)\b(?:hi[ms]|hers?)(?:self)?\b", other, regex=True)
+        for subject, other in (("he", "him"), ("she", "her"))
     ]
     posts["content"] = np.where(she, dealt[1], dealt[0])
     write_study(tmp_path, posts, "event = 2016-10-07\nwindow = [2016-05-01, 2017-04-30]")
     results = gnorms.run(tmp_path)
     held_out = {m["family"]: m["auc"] for m in results.models if m["profile"] == "robust"}
-    assert len(held_out) == 4
+    assert len(held_out) == 2
+    tested = [
+        m["auc"] for m in results.models if (m["profile"], m["series"]) == ("paper", "gender")
+    ]
+    assert len(tested) == 7 and all(abs(auc - 0.5) < 0.06 for auc in tested), tested
     assert all(abs(auc - 0.5) < 0.02 for auc in held_out.values()), held_out
     assert results.verdict == "too little data"
 
@@ -47,7 +54,11 @@ def test_no_plainly_gendered_swedish_word_predicts(server, real_data, tmp_path):
     speeches["time"] = pd.Timestamp("2016-05-01") + pd.to_timedelta(days, "D")
     write_study(tmp_path, speeches[["time", "text"]], SETTINGS + 'language = "sv"')
     gnorms.run(tmp_path)
-    rows = pa.Table.from_pandas(warehouse_table(tmp_path, "norms_texts"))
+    kept = warehouse_table(tmp_path, "norms_texts")
+    written = warehouse_table(tmp_path, "norms_candidates")[
+        ["part", "place", "sentence", "written"]
+    ]
+    rows = pa.Table.from_pandas(kept.merge(written).eval("unmasked = written.str.lower()"))
 
     def strongest(masked):
         texts = rows["masked" if masked else "unmasked"].combine_chunks()
@@ -62,3 +73,14 @@ def test_no_plainly_gendered_swedish_word_predicts(server, real_data, tmp_path):
     audited = pd.read_csv(tmp_path / "out" / "tables" / "leak_audit.csv")["word"]
     assert not [word for word in [*strongest(True), *audited] if PLAINLY_GENDERED.fullmatch(word)]
     assert len([word for word in strongest(False) if PLAINLY_GENDERED.fullmatch(word)]) >= 2
+
+
+def test_the_news_has_few_names_among_its_strongest_words(server, real_data, tmp_path):
+    articles = pd.read_parquet(min((real_data / "news_articles").glob("*2019*")))
+    results = gnorms.run(write_study(tmp_path, articles[["date", "text"]], 'effort = "quick"'))
+    words = pd.read_csv(tmp_path / "out" / "tables" / "leak_audit.csv")["word"]
+    text = " ".join(articles["text"])
+    # Judged apart from the masks' own rule: by a plain count of each spelling.
+    names = [w for w in words if text.count(f" {w.capitalize()} ") > text.count(f" {w} ")]
+    assert len(words) == 50 and len(names) <= 1, names
+    assert results.counts["texts"] > 5 * results.counts["kept"]

@@ -15,8 +15,10 @@ from gnorms.text.numbers import read_numbers
 from tests.corpora import (
     BIAS_SETTINGS,
     SETTINGS,
+    copy_study,
     planted_posts,
     planted_replies,
+    rerun_stages,
     warehouse_table,
     write_bias_study,
     write_study,
@@ -58,13 +60,17 @@ def test_a_window_longer_than_a_year_is_used_whole(years, comparison):
     assert ("robust.separation_difference" in found.unsupported) == (comparison == "none")
 
 
-def test_before_and_after_are_each_sides_own(quick_study):
-    results = gnorms.run(quick_study)
-    table = pd.read_csv(quick_study / "out" / "tables" / "before_and_after.csv")
+def test_before_and_after_are_each_sides_own(quick_study, tmp_path):
+    study = write_study(
+        copy_study(quick_study, tmp_path), None, SETTINGS + 'comparison = "earlier_year"'
+    )
+    assert rerun_stages(study) == {"sample", "adherence", "measures", "estimates", "report"}
+    results = gnorms.run(study)
+    table = pd.read_csv(study / "out" / "tables" / "before_and_after.csv")
     differences = table.query("side == 'Difference'")["change"]
     expected = [results[f"robust.{name}"].estimate for name in ("separation", "level", "share")]
     assert list(differences) == pytest.approx(expected)
-    kept = read_frame(quick_study / "private" / "scores.parquet")
+    kept = read_frame(study / "private" / "scores.parquet")
     later = kept[kept["day"].between(date(2017, 10, 17), date(2018, 4, 30))]
     assert results.content["levels"]["share"]["after"] == pytest.approx(later["label"].mean(), 0.02)
     assert f"from {table['before'][0]:.3f} to {table['after'][0]:.3f}" in results.summary

@@ -53,12 +53,10 @@ def whole_study(folder: StudyFolder) -> Iterator[Row]:
             file = Path(scratch) / "study.toml"
             file.write_text(f"events = [{settings.event + timedelta(32)}]\n{file.read_text()}")
             another, _ = timed(partial(python, *command, scratch))
-        blend = next(
-            m for m in results.models if (m["profile"], m["family"]) == ("robust", "blend")
-        )
+        model = next(one for one in results.models if one["selected"])
         quality = (
-            f"Blend's AUC {blend['auc']:.3f} against {plain['auc']:.3f}, "
-            f"on {results.counts['kept']:,} and {plain['kept']:,} posts"
+            f"AUC {model['auc']:.3f} against {plain['auc']:.3f}, "
+            f"on {model['n']:,.0f} and {plain['kept']:,} texts"
         )
         yield Row(f"Whole study, {route}", "A plain script", ours, peer, 4, quality)
         yield Row("The same, with nothing new", "The first run", again, ours, 20)

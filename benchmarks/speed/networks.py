@@ -16,6 +16,7 @@ from benchmarks.speed.timing import Row, timed
 from gnorms.models.bilstm import UNITS, BiLstm
 from gnorms.models.confounds import Confounds
 from gnorms.models.demotion import demote, divergence_from_uniform
+from gnorms.models.device import best_device
 from gnorms.models.families.attentive import CLASSIFIER, DEMOTION
 from gnorms.models.metrics import auc
 from gnorms.models.networks import PAPER_DESIGNS, build_network
@@ -26,6 +27,7 @@ from gnorms.models.training import SCHEDULE, Trainer, descend
 from gnorms.norms.examples import Examples
 from gnorms.simulate.replies import SCENARIOS, Conversations
 from gnorms.store.study import StudyFolder
+from gnorms.warehouse import connection
 
 CPU = torch.device("cpu")
 
@@ -39,14 +41,19 @@ def tensors(data: Labelled) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     return tuple(map(torch.from_numpy, arrays))
 
 
+def examples_and_vectors(folder: StudyFolder) -> tuple[Examples, torch.Tensor]:
+    """The paper profile's texts of both years, in five folds."""
+    store = ModelStore(folder.stage("paper_models") / "models")
+    columns = "masked, label, text_id % 5 as fold, validation_slice"
+    rows = connection.select(folder, "paper_texts", columns, "text_id", "pair = 'gender'")
+    texts = store.vocabulary.encode(rows["masked"].combine_chunks())
+    return Examples.of(texts, rows), store.context().vectors().cpu()
+
+
 def lstm_training(folder: StudyFolder, steps: int = 500) -> Iterator[Row]:
     """Four folds, as one fold's AUC is too noisy to compare. Ours train side by side, as in a
     study, and the peer's in turn on every core."""
-    stage = folder.stage("classifiers")
-    examples, vectors = (
-        Examples.load(stage / "gender-masked.safetensors"),
-        ModelStore(stage / "models").context().vectors().cpu(),
-    )
+    examples, vectors = examples_and_vectors(folder)
     data, design = Labelled(examples.texts, examples.labels), PAPER_DESIGNS["lstm"]
     schedule = replace(SCHEDULE, max_epochs=1, checks_per_epoch=1, min_epoch_steps=steps)
 
@@ -86,12 +93,9 @@ def lstm_training(folder: StudyFolder, steps: int = 500) -> Iterator[Row]:
 
 
 def lstm_scoring(folder: StudyFolder) -> Iterator[Row]:
-    stage = folder.stage("classifiers")
-    texts = Examples.load(stage / "gender-masked.safetensors").texts
-    texts = texts.take(np.resize(np.arange(len(texts)), 100_000))
-    network = build_network(
-        PAPER_DESIGNS["lstm"], ModelStore(stage / "models").context().vectors(), 0
-    ).eval()
+    examples, vectors = examples_and_vectors(folder)
+    texts = examples.texts.take(np.resize(np.arange(len(examples.texts)), 100_000))
+    network = build_network(PAPER_DESIGNS["lstm"], vectors.to(best_device()), 0).eval()
     ids = torch.from_numpy(texts.padded()).to(network.vectors.device)
     batches = list(zip(ids.split(512), torch.from_numpy(texts.lengths).split(512), strict=True))
     with torch.no_grad():

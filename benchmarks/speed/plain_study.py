@@ -3,7 +3,7 @@
     python -m benchmarks.speed.plain_study 'FOLDER/*.csv.gz'
 
 It trains the same models as `standard` effort and borrows the same word lists. It runs no checks
-and writes no report. It prints its sample's size and the blend's held-out AUC, as JSON.
+and writes no report. It prints its sample's size and the logistic model's held-out AUC, as JSON.
 """
 
 import copy
@@ -12,6 +12,7 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -40,17 +41,27 @@ def read(pattern):
     posts = pd.concat(map(pd.read_csv, sorted(glob.glob(pattern))), ignore_index=True)  # noqa: PTH207
     posts = posts[posts["retweet"] == 0].dropna(subset="content").drop_duplicates()
     posts = posts.assign(day=pd.to_datetime(posts["publish_date"]).dt.normalize())
-    posts = posts[posts["day"].between(FIRST - YEAR, LAST)].sort_values("publish_date")
-    text = posts["content"].str.lower().str.replace("’", "'")
+    posts = posts.sort_values("publish_date")
+    text = posts["content"].str.replace("’", "'")
     for name, found in (("url", r"https?://\S+"), ("user", r"@\w+"), ("hashtag", r"#\w+")):
         text = text.str.replace(found, f" <{name}> ", regex=True)
-    posts["tokens"] = text.map(TweetTokenizer().tokenize)
+    posts["written"] = text.map(TweetTokenizer().tokenize)
+    posts["tokens"] = [[word.lower() for word in words] for words in posts["written"]]
     posts["year2"] = posts["day"] >= FIRST
     posts["offset"] = (posts["day"].where(posts["year2"], posts["day"] + YEAR) - EVENT).dt.days
     return posts
 
 
-def blank(posts, pronouns, masks):
+def names_in(posts):
+    inside = Counter(word for words in posts["written"] for word in words[1:])
+    return [
+        word.lower()
+        for word, uses in inside.items()
+        if word.istitle() and len(word) > 1 and uses >= 3 * inside[word.lower()]
+    ]
+
+
+def blank(posts, pronouns, masks, lengths=(10, WIDTH)):
     """The posts with one of the two pronouns, and those of them that are sampled."""
     labels = dict(zip(pronouns["token"], pronouns["label"], strict=True))
     blanks = dict(zip(pronouns["token"], pronouns["replacement"], strict=True))
@@ -58,7 +69,7 @@ def blank(posts, pronouns, masks):
     rows = posts[found.map(len) == 1].assign(label=lambda own: found[own.index].map(min))
     for column, table in (("blanked", blanks), ("masked", masks | blanks)):
         rows[column] = [" ".join(table.get(w, w) for w in words) for words in rows["tokens"]]
-    fit = rows[rows["tokens"].map(len).between(10, WIDTH)]
+    fit = rows[rows["tokens"].map(len).between(*lengths)]
     wording = fit["tokens"].map(lambda w: re.sub("<(url|user|hashtag)> ?", "", " ".join(w)))
     return rows, fit[~wording.duplicated()].assign(draw=lambda own: rng.random(len(own)))
 
@@ -133,7 +144,7 @@ def naive_bayes(_, train, validation, column):
 
 
 def cross_fitted(family, vectors, sample, usable=True):
-    fold, scores = sample["offset"] // 7 % 5, pd.Series(0.0, sample.index)
+    fold, scores = (sample["day"] - FIRST).dt.days // 7 % 5, pd.Series(0.0, sample.index)
     for number in range(5):
         others = sample[(fold != number) & usable]
         train, validation = others[others["draw"] >= 1 / 8], others[others["draw"] < 1 / 8]
@@ -145,7 +156,8 @@ def cross_fitted(family, vectors, sample, usable=True):
 
 
 def step(sample, scores):
-    weeks = sample.assign(score=scores).groupby([sample["offset"] // 7, "year2"])
+    sample = sample.assign(score=scores)[sample["day"].between(FIRST - YEAR, LAST)]
+    weeks = sample.groupby([sample["offset"] // 7, "year2"])
     auc = weeks.apply(
         lambda w: roc_auc_score(w["label"], w["score"]) if w["label"].nunique() == 2 else np.nan
     ).unstack()
@@ -168,19 +180,22 @@ def as_in_the_paper(family, vectors, sample, column):
 
 def main():
     pack, posts = Pack.read(BUILT_IN / "en"), read(sys.argv[1])
+    robust = Lexicon.of_robust(pack, build_masks(pack))
+    masks = dict.fromkeys(names_in(posts), "<name>") | robust.replacements()
+    _, wide = blank(posts, robust.pronouns.to_pandas(), masks, (6, 50))
+    scores = {family: cross_fitted(family, None, wide) for family in (logistic, naive_bayes)}
+    near = wide[wide["day"].between(FIRST - YEAR, LAST)]
+    adherence = cross_fitted(logistic, None, near, near["day"] < EVENT)
+    steps = [*(step(wide, own) for own in scores.values()), step(near, adherence)]
+
     lexicon = Lexicon.of_paper(pack, build_masks(pack))
+    posts = posts[posts["day"].between(FIRST - YEAR, LAST)]
     masks = {row["token"]: row["replacement"] for row in lexicon.masks.to_pylist()}
     (gendered, sample), (_, placebo) = (
         blank(posts, pronouns, masks)
         for _, pronouns in lexicon.pronouns.to_pandas().groupby("pair")
     )
     placebo = placebo.sample(len(sample), random_state=0)
-    vectors = word_vectors(posts, gendered["masked"])
-    scores = {f: cross_fitted(f, vectors, sample) for f in (naive_bayes, logistic, lstm)}
-    blend = (scores[logistic] + scores[lstm]) / 2
-    adherence = cross_fitted(logistic, None, sample, sample["day"] < EVENT)
-    steps = [step(sample, own) for own in (blend, adherence, *scores.values())]
-
     vectors = word_vectors(posts[~posts["year2"]], placebo["blanked"], gendered["blanked"])
     as_in_the_paper(lstm, vectors, placebo, "blanked")
     for column in ("blanked", "masked"):
@@ -189,8 +204,8 @@ def main():
     for outcome in ("follow", "score", "label"):
         for effects in ("offset", "offset+author_id"):
             pyfixest.feols(f"{outcome} ~ year2 + after | {effects}", scored, {"CRV1": effects})
-    auc = roc_auc_score(sample["label"], blend)
-    print(json.dumps({"kept": len(sample), "auc": auc, "step": steps[0]}))
+    auc = roc_auc_score(wide["label"], scores[logistic])
+    print(json.dumps({"kept": len(wide), "auc": auc, "step": steps[0]}))
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@
             coalesce(sum(weight) filter (not is_after), 0) as uses_before,
             coalesce(sum(weight) filter (is_after), 0) as uses_after,
             -- One woman can be a small part of the news, and most of its news about women.
-            round(max(weight / total), 9) as prominence
+            max(weight / total) as prominence
         from cells
         left join totals using (series, is_after, label)
         group by series, kind, subject
@@ -60,7 +60,10 @@
     ),
 
     prominent as (
-        select *, row_number() over (partition by series, kind order by prominence desc, subject) as place
+        -- One who comes or goes is the likelier cause, even beside larger ones who stay.
+        select *, row_number() over (
+            partition by series, kind order by round(prominence + 2 * abs(share_after - share_before), 9) desc, subject
+        ) as place
         from compared
         where kind != 'word' and prominence >= 0.02
         qualify place <= case kind when 'author' then 3 else 5 end
