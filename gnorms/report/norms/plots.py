@@ -34,9 +34,11 @@ def sides_over_time(report: ReportData, measure: str, title: str) -> tuple[Chart
         .rename("y")
         .reset_index()
     )
+    lines = "weighted means"
     if levels := report.robust.levels.get(measure):  # the test's own, which the verdict quotes
         fitted = [levels.before, levels.after, levels.comparison_before, levels.comparison_after]
         means["y"] = fitted[: len(means)]
+        lines = "fitted levels"
     window = layout.window
     means["day"] = means["after"].map({True: window.event, False: series["day"].min()})
     means["end"] = means["after"].map({True: window.last_day, False: window.event})
@@ -50,8 +52,8 @@ def sides_over_time(report: ReportData, measure: str, title: str) -> tuple[Chart
         .encode(date_axis(), y, sides, x2="end:T")
     )
     note = (
-        f"Each dot is a {layout.grain}, sized by its precision. Lines are the weighted "
-        "means before and after the event."
+        f"Each dot is a {layout.grain}, sized by its precision. Lines are the {lines} "
+        "before and after the event."
     )
     return dots + steps + event_line(window.event), note
 

@@ -41,7 +41,10 @@ def before_and_after(report: ReportData) -> Content:
         raise UnsupportedError("There are too few posts on one side of the event.")
     data = pd.DataFrame(rows, columns=["measure", "side", "before", "after", "change"])
     shown = data.assign(measure=data["measure"].mask(data["measure"].duplicated(), ""))
-    note = f"Means over the {layout.grain}s that the test uses, weighted most near the event."
+    note = (
+        "The levels that the test fits just before and just after the event. "
+        "For a series that wanders they can differ from its plain means."
+    )
     if layout.compared_with:
         part = f"{layout.comparison_weight:.0%} of " * (layout.comparison_weight < 1)
         note += f" The difference is the first change less {part}the second, and is what is tested."
