@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["scores", "models", "real"])
     parser.add_argument("--study", type=Path, help="a finished study of real posts")
     parser.add_argument(
-        "--runs", type=int, default=40, help="for each scenario with trained models"
+        "--runs", type=int, default=30, help="for each scenario with trained models"
     )
     parser.add_argument("--scenarios", nargs="+", default=SCENARIOS.split())
     add_options(parser, "calibration")

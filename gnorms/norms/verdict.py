@@ -16,6 +16,7 @@ from gnorms.stats.inference import ONE_SIDED_Z
 
 AT_THE_EVENT = ("weaker", "stronger")
 NOT_AT_THE_EVENT = "changed, but not clearly at the event"
+_SHARED_WITH_EARLIER_YEAR = 1 / 3  # of the step
 _WIDER = "Add posts, or loosen any `keep`, `drop` or `tokens`."
 
 
@@ -150,7 +151,8 @@ def _rival_in_time(tests: Estimator, step: Estimate) -> str | None:
         return "a steady trend"
     # Unless all of the earlier year is subtracted, a step that it shares may be the calendar's.
     if tests.layout.available == "earlier_year" and tests.layout.comparison_weight < 1:
-        is_shared = _confirms(tests.get("robust.separation_comparison_side"), step)
+        earlier = tests.get("robust.separation_comparison_side")
+        is_shared = earlier and earlier.estimate / step.estimate > _SHARED_WITH_EARLIER_YEAR
         if is_shared and not _confirms(tests.get("robust.separation_difference"), step):
             return "the season"
     return None
