@@ -149,13 +149,16 @@ def _gradual_change(tests: Estimator, step: Estimate) -> Estimate | None:
 def _rival_in_time(tests: Estimator, step: Estimate) -> str | None:
     if not _confirms(tests.get("robust.separation_trend"), step):
         return "a steady trend"
-    # Unless all of the earlier year is subtracted, a step that it shares may be the calendar's.
-    if tests.layout.available == "earlier_year" and tests.layout.comparison_weight < 1:
-        earlier = tests.get("robust.separation_comparison_side")
-        is_shared = earlier and earlier.estimate / step.estimate > _SHARED_WITH_EARLIER_YEAR
-        if is_shared and not _confirms(tests.get("robust.separation_difference"), step):
-            return "the season"
-    return None
+    return "the season" if _may_be_seasonal(tests, step) else None
+
+
+def _may_be_seasonal(tests: Estimator, step: Estimate) -> bool:
+    """Unless all of the earlier year is subtracted, a step that it shares may be the calendar's."""
+    if tests.layout.available != "earlier_year" or tests.layout.comparison_weight == 1:
+        return False
+    earlier = tests.get("robust.separation_comparison_side")
+    is_shared = earlier and earlier.estimate / step.estimate > _SHARED_WITH_EARLIER_YEAR
+    return bool(is_shared and not _confirms(tests.get("robust.separation_difference"), step))
 
 
 def _confirms(other: Estimate | None, step: Estimate) -> bool:
@@ -218,6 +221,12 @@ def decide_adherence(tests: Estimator) -> Verdict:
     # What moved separation the same way, with norms fixed, has moved adherence too.
     separation = tests.get("robust.separation")
     if separation and _confirms(separation, step):
+        if _may_be_seasonal(tests, separation):
+            return Verdict(
+                "no clear change",
+                f"Adherence to the norms from before the event moved: {moved}. But so did "
+                "separation, as it did a year earlier, so that may be the season.",
+            )
         for doubt in doubts(tests, separation):
             return Verdict(
                 doubt.verdict,
