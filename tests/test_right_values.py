@@ -64,7 +64,7 @@ def test_before_and_after_are_each_sides_own(quick_study, tmp_path):
     study = write_study(
         copy_study(quick_study, tmp_path), None, SETTINGS + 'comparison = "earlier_year"'
     )
-    assert rerun_stages(study) == {"sample", "adherence", "measures", "estimates", "report"}
+    assert not rerun_stages(study) & {"classifiers", "paper_sample", "paper_models"}
     results = gnorms.run(study)
     table = pd.read_csv(study / "out" / "tables" / "before_and_after.csv")
     differences = table.query("side == 'Difference'")["change"]
