@@ -74,17 +74,13 @@
 {%- endmacro %}
 
 
-{# What the verdict's model reads. It sees no mask for a person, since even having one may tell their gender:
-   "this guy" is far commoner than "this gal". `texts` has a `number`, an `addressee`, and tokens as `written` and `masked`. #}
-{% macro neutral_texts(texts, substitutions, own_names, kinds) -%}
-    with nameless as (
-        select * from ({{ mask_names(texts, ['number', 'addressee'], kinds) }}) where names is not null
-    )
+{# Those of the `texts` that hold a name, with it masked. They have a `number`, an `addressee` and tokens as `written`. #}
+{% macro texts_with_names(texts, kinds) -%}
+    select number, addressee, tokens from ({{ mask_names(texts, ['number', 'addressee'], kinds) }}) where names is not null
+{%- endmacro %}
 
-    select
-        number,
-        trim(regexp_replace(' ' || coalesce(again.masked, texts.masked), ' <(?:name|person|masked|gender|\S+/\S+)>', '', 'g'))
-            as neutral
-    from {{ texts }} as texts
-    left join ({{ substitute('nameless', substitutions, own_names) }}) as again using (number)
+
+{# What the verdict's model reads. Even having such a mask may tell the gender: "this guy" is far commoner than "this gal". #}
+{% macro without_masks_for_people(masked) -%}
+    trim(regexp_replace(' ' || {{ masked }}, ' <(?:name|person|masked|gender|\S+/\S+)>', '', 'g'))
 {%- endmacro %}

@@ -46,8 +46,15 @@
         left join ({{ substitute('tokenised', substitutions, 'own') }}) using (number)
     )
 
-    select masked, {{ 'neutral' if kinds else 'masked as neutral' }}
+    {% if kinds %}
+    select masked, {{ without_masks_for_people('coalesce(nameless, masked)') }} as neutral
     from substituted
-    {% if kinds %}join ({{ neutral_texts('substituted', substitutions, 'own', kinds) }}) using (number){% endif %}
+    left join (
+        select number, masked as nameless
+        from ({{ substitute('(' ~ texts_with_names('substituted', kinds) ~ ')', substitutions, 'own') }})
+    ) using (number)
+    {% else %}
+    select masked, masked as neutral from substituted
+    {% endif %}
     order by number
 {%- endmacro %}

@@ -1,58 +1,10 @@
-with links as (
-    select * from {{ ref('bias_links') }} where drop_reason is null
-),
+-- Its inputs are tables of their own, since their lists would not all fit in memory at once.
+with own as ({{ own_names(ref('bias_addressees'), source('study', 'raw_substitutions')) }})
 
-records as (
-    select part, place, author_key, tie_break as content_hash, tokens from {{ ref('stg_posts') }}
-),
-
-posts as (
-    select * from {{ ref('bias_posts') }}
-),
-
-addressees as (
-    select * from {{ ref('bias_addressees') }}
-),
-
-settings as (
-    select * from {{ source('study', 'raw_bias_settings') }}
-),
-
-substitutions as (
-    select * from {{ source('study', 'raw_substitutions') }}
-),
-
-drawn as (
-    select
-        links.part,
-        links.place,
-        posts.post,
-        posts.addressee,
-        records.author_key,
-        records.content_hash,
-        records.tokens,
-        {{ draw('reply') }} as draw,
-        links.cells
-    from links
-    join records using (part, place)
-    join posts on posts.part = links.post_part and posts.place = links.post_place
-    cross join settings
-),
-
--- A post's replies are adjacent and in random order, so the first few are a sample of them.
-numbered as (
-    select (row_number() over (order by post, draw, content_hash) - 1)::integer as number, * from drawn
-),
-
-own as ({{ own_names('addressees', 'substitutions') }}),
-
-substituted as materialized (
-    select numbered.*, written, masked
-    from numbered
-    join {{ ref('bias_written') }} using (part, place)
-    join ({{ substitute('numbered', 'substitutions', 'own') }}) using (number)
-)
-
-select number as reply, part, place, post, addressee, author_key, content_hash, cells, tokens as unmasked, masked, neutral
-from substituted
-join ({{ neutral_texts('substituted', 'substitutions', 'own', ref('bias_word_kinds')) }}) using (number)
+select
+    number as reply, part, place, post, addressee, author_key, content_hash, cells, tokens as unmasked, masked,
+    {{ without_masks_for_people('coalesce(nameless, masked)') }} as neutral
+from {{ ref('bias_substituted') }}
+left join (
+    select number, masked as nameless from ({{ substitute(ref('bias_nameless'), source('study', 'raw_substitutions'), 'own') }})
+) using (number)

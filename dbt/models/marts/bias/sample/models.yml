@@ -28,6 +28,10 @@ models:
     description: One row for each kept reply, with its tokens' capitals.
   - name: bias_word_kinds
     description: One row for each word that is a name, always or where it has a capital.
+  - name: bias_substituted
+    description: One row for each kept reply, numbered, with the paper's substitutions.
+  - name: bias_nameless
+    description: One row for each kept reply that holds a name, with its names masked.
   - name: bias_predictors
     description: One row for each word that the verdict's model reads, with how much commoner it is in replies to the first gender.
   - name: bias_replies
